@@ -1,0 +1,160 @@
+"""Finding a time zone by city, country, name, abbreviation or offset."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from datetime import datetime, timedelta
+from functools import cache
+from importlib.resources import files
+from itertools import chain
+
+from msgspec import Struct
+
+from . import zones
+
+_OFFSET = re.compile(r"(?:gmt|utc)?\s*([+-])\s*(\d\d?)(?:[:.]?(\d\d)|(\.5))?")
+_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "'": "", "’": ""})
+# Where population alone would put another zone first, or tzdata has only a number.
+_USUAL_MEANING = {
+    "America/Los_Angeles": "pst pdt pt pacific",
+    "America/Denver": "mst mdt mt mountain",
+    "America/Chicago": "cst cdt ct central",
+    "America/New_York": "est edt et eastern",
+    "America/Halifax": "ast adt atlantic",
+    "America/Sao_Paulo": "brt",
+    "Europe/London": "bst",
+    "Europe/Berlin": "cet cest mez mesz",
+    "Europe/Athens": "eet eest",
+    "Asia/Dubai": "gst",
+    "Asia/Singapore": "sgt",
+    "Asia/Bangkok": "ict",
+    "UTC": "utc gmt z zulu",
+}
+
+
+class Place(Struct, frozen=True, gc=False):
+    zone: str
+    name: str
+    country: str
+
+
+def fold(text: str) -> str:
+    """Lower case, without accents or punctuation."""
+    letters = unicodedata.normalize("NFKD", text.casefold().translate(_LETTERS))
+    plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return " ".join(re.findall(r"[^\W_]+", plain))
+
+
+class ZoneIndex:
+    """Sorted search keys, each with a weight and the places it stands for."""
+
+    def __init__(self) -> None:
+        text = files("tickwell.resources").joinpath("places.tsv").read_text(encoding="utf-8")
+        rows = [line.split("\t") for line in text.splitlines()]
+        self.countries = {row[2]: row[1] for row in rows if row[0] == "country"}
+        people = Counter(dict.fromkeys(zones.zone_countries(), 1))
+        for row in rows:
+            if row[0] == "city":
+                people[row[3]] += int(row[4])
+        self.by_size = [self.place_of(zone) for zone, _ in people.most_common()]
+        entries = sorted(chain(self._named_places(rows), self._zones(people)), key=lambda e: e[0])
+        self.keys, self.weights, self.places = zip(*entries, strict=True)
+        self.abbreviations = self._abbreviations()
+
+    def place_of(self, zone: str) -> Place:
+        code = zones.zone_countries().get(zones.current_name(zone), "")
+        return Place(zone, zones.place(zone), self.countries.get(code, ""))
+
+    def _named_places(self, rows: list[list[str]]) -> Iterator[tuple[str, float, list[Place]]]:
+        in_country = defaultdict(list)
+        for place in self.by_size:
+            in_country[place.country].append(place)
+        for kind, name, code, zone, people, own, *others in rows:
+            country = self.countries[code]
+            places = in_country[country] if kind == "country" else [Place(zone, name, country)]
+            yield own, int(people), places
+            for key in others:
+                yield key, int(people) / (1 if kind == "country" else 30), places
+            for space in re.finditer(" ", own):
+                yield own[space.end() :], int(people) / 100, places
+
+    def _zones(self, people: Counter[str]) -> Iterator[tuple[str, float, list[Place]]]:
+        for name in zones.zone_names().values():
+            if not re.match(r"Etc/GMT.", name):
+                zone = zones.current_name(name)
+                places, weight = [self.place_of(zone)], people[zone] + 1
+                yield fold(name), weight / 1000, places
+                yield fold(name.rpartition("/")[2]), min(weight, 1_000_000), places
+
+    def _abbreviations(self) -> dict[str, list[Place]]:
+        found = defaultdict(list)
+        for zone, words in _USUAL_MEANING.items():
+            for word in words.split():
+                found[word].append(self.place_of(zone))
+        for place in self.by_size:
+            for month in (1, 7):
+                name = zones.zone(place.zone).tzname(datetime(2026, month, 1)) or ""
+                if name.isalpha():
+                    found[name.lower()].append(place)
+        return dict(found)
+
+    def _starting_with(self, key: str) -> Iterator[Place]:
+        first, last = bisect_left(self.keys, key), bisect_left(self.keys, key + "\uffff")
+        # A whole name beats a larger place that merely begins so, once enough is typed.
+        exact = 100 if len(key) > 3 else 3
+
+        def weight(index: int) -> float:
+            return self.weights[index] * (exact if self.keys[index] == key else 1)
+
+        for index in sorted(range(first, last), key=weight, reverse=True):
+            yield from self.places[index]
+
+    def _with_offset(self, found: re.Match[str], now: datetime) -> Iterator[Place]:
+        sign, hours, minutes, half = found.groups()
+        offset = timedelta(hours=int(hours), minutes=30 if half else int(minutes or 0))
+        offset = -offset if sign == "-" else offset
+        for place in (self.place_of("UTC"), *self.by_size):
+            if now.astimezone(zones.zone(place.zone)).utcoffset() == offset:
+                yield place
+
+    def _in_country(self, key: str) -> Iterator[Place]:
+        """Read the last words as a country: "portland usa", "london canada"."""
+        for space in re.finditer(" ", key):
+            countries = {place.country for place in self._starting_with(key[space.end() :])}
+            places = self._starting_with(key[: space.start()])
+            yield from (place for place in places if place.country in countries)
+
+    def search(self, query: str, now: datetime, limit: int = 20) -> list[Place]:
+        """The likeliest first, each zone once."""
+        typed = query.strip().lower().replace("−", "-")
+        if found := _OFFSET.fullmatch(typed):
+            return _each_zone_once(self._with_offset(found, now), limit)
+        key = fold(typed)
+        if not key:
+            return []
+        word = re.sub(r"( standard| daylight)? time$", "", key)
+        name = zones.zone_names().get(typed) if "/" in typed else None
+        named = [self.place_of(zones.current_name(name))] if name else []
+        places = chain(named, self.abbreviations.get(word, ()), self._starting_with(word))
+        return _each_zone_once(places, limit) or _each_zone_once(self._in_country(key), limit)
+
+    def suggested(self, your_zone: str, in_use: Iterable[str]) -> list[Place]:
+        names = map(zones.current_name, (your_zone, "UTC", *in_use))
+        return _each_zone_once(map(self.place_of, names), 20)
+
+
+def _each_zone_once(places: Iterable[Place], limit: int) -> list[Place]:
+    best: dict[str, Place] = {}
+    for place in places:
+        best.setdefault(place.zone, place)
+        if len(best) == limit:
+            break
+    return list(best.values())
+
+
+@cache
+def zone_index() -> ZoneIndex:
+    """Takes a moment the first time: load it off the GUI thread."""
+    return ZoneIndex()
