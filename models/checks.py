@@ -178,7 +178,9 @@ def check_order(jobs: tuple[Job, ...]) -> None:
         try:
             TopologicalSorter(graph).prepare()
         except CycleError as error:
-            raise InputError(f"the jobs form a cycle: {' → '.join(error.args[1])}", "after") from None
+            raise InputError(
+                f"the jobs form a cycle: {' → '.join(error.args[1])}", "after"
+            ) from None
 
 
 def check_trigger(trigger: Trigger, workflow: Workflow) -> None:

@@ -14,7 +14,9 @@ def split_words(line: str, field: str = "command") -> tuple[str, ...]:
     if _WORD.sub("", line).strip():
         raise InputError("a quote is not closed", field)
     if found := re.search(r"&&|\|\||>>|[|<>]|(?:^|\s)[&;](?:\s|$)", _QUOTED.sub("_", line)):
-        cause = f"{found[0].strip()} needs a shell; use shell instead, or quote it to pass it as text"
+        cause = (
+            f"{found[0].strip()} needs a shell; use shell instead, or quote it to pass it as text"
+        )
         raise InputError(cause, field)
     words = _WORD.findall(line)
     return tuple(_QUOTED.sub(lambda found: found[1] or found[2] or "", word) for word in words)

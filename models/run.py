@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from .workflow import Environment, JobEvent, Timing, Value
+from .workflow import Environment, JobEvent, Timing, Value, Workflow
 
 Status = Literal[
     "planned",
@@ -144,7 +144,8 @@ class Run(Struct, kw_only=True, omit_defaults=True):
     timezone: str = "UTC"
     calendar: str = ""
     only_job: str = ""
-    lane: str = ""  # Runs of a workflow that share a lane never overlap.
+    unsaved: Workflow | None = None  # What a test run from the editor runs.
+    lane: str = ""  # Runs of a workflow that share a lane never overlap. A test has none.
 
     # Its slot, or the consecutive slots that it stands for.
     is_slot: bool = False
@@ -159,12 +160,14 @@ class Run(Struct, kw_only=True, omit_defaults=True):
     waits_until: datetime | None = None
     stands_down: datetime | None = None
     in_order: bool = False  # One of several catch-ups that all run.
+    held_by: str = ""  # The cause of the obstacle that `reason` tells of.
 
     # How it goes.
     jobs: list[JobRun] = []
     timings: dict[str, Timing] = {}  # Changed on the built run.
     origin: datetime | None = None  # What offsets count from.
     by_hand: bool = False
+    built: bool = False
     backfill: bool = False
     ignores_offsets: bool = False
     depth: int = 0  # How many workflows' events led to it.
@@ -174,10 +177,12 @@ class Run(Struct, kw_only=True, omit_defaults=True):
     clocked: datetime | None = None
 
     # What came after.
+    advice: str = ""
     attention: bool = False
     away: bool = False  # Belongs in "While you were away".
     replayed: bool = False
     replaced: bool = False
+    logs_removed: bool = False
 
     @property
     def is_live(self) -> bool:
@@ -207,5 +212,5 @@ class Run(Struct, kw_only=True, omit_defaults=True):
         return next((job for job in self.jobs if job.name == name), None)
 
     def end(self, status: Status, reason: str) -> None:
-        self.status, self.reason = status, reason
+        self.status, self.reason, self.held_by = status, reason, ""
         self.not_before = self.waits_until = self.stands_down = self.clocked = None

@@ -108,7 +108,9 @@ class Timetable(Struct, frozen=True, cache_hash=True, omit_defaults=True):
     def rule_days(self, since: date) -> Days:
         """The rule's days between the first and last date, before the calendar has its say."""
         schedule = self.schedule
-        days = self.rule.days(max(since, schedule.count_from or since, schedule.first_date or since))
+        days = self.rule.days(
+            max(since, schedule.count_from or since, schedule.first_date or since)
+        )
         last = schedule.last_date
         return takewhile(lambda item: item[0] <= last, days) if last else days
 

@@ -27,7 +27,9 @@ def schedule_words(timetable: Timetable, your_zone: str = "", clock: Clock = clo
         rhythm += " server time"
     elif schedule.timezone and current_name(schedule.timezone) != current_name(your_zone):
         named = zone_words(schedule.timezone)
-        rhythm += f" {named}" if rhythm[-1].isdigit() or rhythm[-3:] in (" am", " pm") else f" ({named})"
+        rhythm += (
+            f" {named}" if rhythm[-1].isdigit() or rhythm[-3:] in (" am", " pm") else f" ({named})"
+        )
     parts = (rhythm, narrowing, _days_off(timetable), _dates(schedule))
     return ", ".join(part for part in parts if part)
 
@@ -62,7 +64,7 @@ def _rhythm(timetable: Timetable, clock: Clock) -> tuple[str, str]:
     start, end = parse_time(schedule.start), parse_time(schedule.end)
     if schedule.kind == "month":
         day = parse_month_day(schedule.day)
-        noun = dict(zip(WEEKDAYS, DAY_NAMES, strict=True)).get(day.of, day.of)
+        noun = DAY_NAMES[WEEKDAYS.index(day.of)] if day.of in WEEKDAYS else day.of
         which = f"{_nth(day.nth)} {'working day' if noun == 'working' else noun}"
         return f"The {which} of each month at {clock(start)}", ""
     every = _every(schedule.frequency, schedule.kind)
@@ -98,7 +100,9 @@ def _rrule(timetable: Timetable, clock: Clock) -> tuple[str, str]:
     )
     words = [form.format(listed(items)) for form, items in clauses if items]
     times = [clock(moment) for moment in rule.times]
-    when = listed(times) if len(times) <= 6 else f"{len(times)} times from {times[0]} to {times[-1]}"
+    when = (
+        listed(times) if len(times) <= 6 else f"{len(times)} times from {times[0]} to {times[-1]}"
+    )
     limits = (
         f"from {date_words(rule.start)}" if rule.start else "",
         f"until {date_words(rule.until)}" if rule.until else "",

@@ -80,7 +80,8 @@ def _moment(value: str, zone_name: str, zone: tzinfo, time_of_day: time) -> date
 
 
 def _parts(rule: str) -> dict[str, str]:
-    pairs = [part.partition("=")[::2] for part in rule.split(";") if part]
+    split = (part.partition("=") for part in rule.split(";") if part)
+    pairs = [(key, value) for key, _, value in split]
     for key, _ in pairs:
         if key not in _PARTS:
             raise _refused(f'unknown part "{key}"{suggestion(key, _PARTS)}')

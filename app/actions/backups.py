@@ -1,0 +1,85 @@
+"""Backing the store up, and restoring it."""
+
+import sqlite3
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from filelock import Timeout
+
+from ...models.errors import InputError
+from ...models.missed import ABSENCE_WORDS
+from ...models.run import BUILT
+from ..clock import utc_now
+from ..engine.presence import lock_of
+from ..engine.slots import Return, account
+from ..engine.turn import Turn
+from ..home import Home
+from ..store.backups import copy_backup, is_sound, overwrite_from, set_aside
+from ..store.connection import copy_to
+from ..store.errors import DamagedStore
+from ..store.store import Store
+
+
+def back_up(store: Store, path: Path) -> Path:
+    """Write to a file, or into a folder. Secrets and logs are not in it."""
+    if path.is_dir():
+        path /= f"tickwell-{store.clock():%Y-%m-%d-%H%M%S}.db"
+    if path.resolve() == store.home.store.resolve():
+        raise InputError("is the store itself", str(path))
+    try:
+        if path.exists():
+            with path.open("rb") as file:
+                if file.read(15) not in (b"", b"SQLite format 3"):
+                    raise InputError("is there already, and is not a backup", str(path))
+        copy_to(store.db, path)
+    except (OSError, sqlite3.OperationalError) as error:
+        raise InputError(f"cannot be written: {error}", str(path)) from None
+    return path
+
+
+def _close_the_gap(store: Store, home: Home) -> None:
+    """What ran since the backup is not known, so nothing from that time may start."""
+    with store.write() as now:
+        turn = Turn(store, now)
+        for run in store.runs.live():
+            if run.status not in BUILT or (run.status == "planned" and run.planned <= now):
+                run.end("interrupted" if run.started else "missed", ABSENCE_WORDS["restored"])
+                run.attention = run.away = True
+                for state in (state for state in run.jobs if not state.is_over):
+                    state.status = "interrupted" if state.attempts else "not_run"
+                    store.lanes.release(run.id, state.name)
+                store.runs.save(run)
+        # Logs are named after their runs, so later runs must not take the ids of lost ones.
+        thousands = [int(each.name) for each in home.logs.glob("*") if each.name.isdigit()]
+        store.runs.skip_ids_to((max(thousands) + 1) * 1000 if thousands else 0)
+        for state in store.triggers.due(now):
+            account(turn, state, Return("restored", now))
+        for state in store.triggers.due_for_check(now):
+            state.cursor, state.listed = now, False
+            store.triggers.put(state)
+        for alert in store.alerts.due(now):
+            store.alerts.remove(alert.id)
+
+
+def restore(home: Home, backup: Path | None, clock: Callable[[], datetime] = utc_now) -> Path:
+    """Replace the store, with an empty one if there is no backup. Return where it is set aside."""
+    home.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        lock = lock_of(home).acquire(timeout=0.5)
+    except Timeout:
+        raise InputError("Tickwell is running; quit it, or restore from its Settings") from None
+    with lock, TemporaryDirectory(dir=home.folder) as folder:
+        scratch = Home(Path(folder))
+        if backup:
+            copy_backup(backup, scratch.store)
+        with Store(scratch, clock) as restored:
+            _close_the_gap(restored, home)
+            with suppress(DamagedStore), Store(home, clock) as current:
+                if is_sound(current):
+                    return overwrite_from(current, restored)
+            aside = set_aside(home, clock())
+            copy_to(restored.db, home.store)
+            return aside

@@ -1,0 +1,74 @@
+"""The coming firings of a workflow or a shared schedule, stored or not."""
+
+from datetime import datetime
+from itertools import islice
+
+from msgspec import Struct
+
+from ...models import parameters, preview
+from ...models.errors import check_range
+from ...models.references import (
+    Shelf,
+    calendar_named,
+    schedule_timetable,
+    timetable_of,
+    triggers_on,
+)
+from ...models.rhythm import rhythm_words
+from ...models.schedule import Schedule
+from ...models.spelling import Clock, clock_24
+from ...models.timetable import Timetable
+from ...models.words import schedule_words
+from ...models.workflow import Trigger, Value, Workflow
+
+
+class Coming(Struct, frozen=True, gc=False):
+    at: datetime  # On the schedule's clock.
+    values: dict[str, Value]
+
+
+class Preview(Struct, frozen=True, kw_only=True):
+    name: str
+    words: str
+    firings: list[Coming]
+    timetables: list[Timetable]
+    warnings: list[str]
+
+
+def preview_of(
+    shelf: Shelf,
+    item: Workflow | Schedule,
+    after: datetime,
+    count: int,
+    your_zone: str,
+    clock: Clock = clock_24,
+) -> Preview:
+    """What it would fire at, on or off. Of a workflow's triggers, those that are on."""
+    check_range(count, 0, preview.MOST_FIRINGS, "count")
+    if isinstance(item, Schedule):
+        sources = [(Trigger(), schedule_timetable(shelf, item))]
+        words, defaults, calendar = schedule_words(sources[0][1], your_zone, clock), {}, None
+    else:
+        triggers = triggers_on(shelf, item) or item.triggers
+        sources = [(each, found) for each in triggers if (found := timetable_of(shelf, item, each))]
+        words, defaults = rhythm_words(shelf, item, your_zone, clock), item.parameters
+        calendar = calendar_named(shelf, item.calendar)
+    coming: dict[float, Coming] = {}
+    for trigger, timetable in reversed(sources):
+        zone, serving = timetable.zone, timetable.calendar or calendar
+        for firing in islice(timetable.firings(after), count):
+            values = defaults and parameters.resolve(
+                defaults, trigger.parameters, firing.day, serving
+            )
+            coming[firing.at.timestamp()] = Coming(firing.at.astimezone(zone), values)
+    firings = [coming[at] for at in sorted(coming)[:count]]
+    until = firings[-1].at if firings else None
+    timetables = [timetable for _, timetable in sources]
+    warnings = (text for each in timetables for text in preview.warnings(each, after, until))
+    return Preview(
+        name=item.name,
+        words=words,
+        firings=firings,
+        timetables=timetables,
+        warnings=list(dict.fromkeys(warnings)),
+    )

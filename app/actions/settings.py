@@ -1,0 +1,22 @@
+"""Changing a setting, and Pause all."""
+
+from ...models.settings import Settings, with_setting
+from ..engine.slots import Return, account
+from ..engine.turn import Turn
+from ..store.store import Store
+
+
+def change_setting(store: Store, name: str, value: str | int | bool) -> Settings:
+    with store.write() as now:
+        turn = Turn(store, now)
+        settings = with_setting(turn.settings, name, value)
+        if settings.paused != turn.settings.paused:
+            for state in store.triggers.due(now):
+                account(turn, state, Return("not_running", now))
+        store.settings.put(settings)
+        store.runs.wake_all()
+        return settings
+
+
+def pause(store: Store, paused: bool) -> Settings:
+    return change_setting(store, "paused", paused)

@@ -1,0 +1,113 @@
+"""The small things done to a saved workflow: switches, locks, copies and deletion."""
+
+from collections.abc import Iterable
+from itertools import count
+
+from msgspec.structs import replace
+
+from ...models.errors import InputError
+from ...models.references import check_references, shows_on, triggers_on
+from ...models.run import GOING
+from ...models.workflow import Trigger, Workflow
+from ..engine.turn import Turn
+from ..store.store import Store
+from ..store.workflows import Stored
+from .locks import check_unlocked
+from .saving import change, check_room, put
+from .triggers import settle, sync
+
+
+def _switched(triggers: Iterable[Trigger], on: bool) -> tuple[Trigger, ...]:
+    return tuple(replace(trigger, enabled=on) for trigger in triggers)
+
+
+def switch(store: Store, workflow_id: int, on: bool) -> Stored:
+    """Turning it on while every trigger is off turns them on."""
+
+    def edit(workflow: Workflow) -> Workflow:
+        workflow = replace(workflow, enabled=on)
+        if on and not triggers_on(store.shelf, workflow):
+            workflow = replace(workflow, triggers=_switched(workflow.triggers, True))
+        if on and not workflow.triggers:
+            raise InputError(f'"{workflow.name}" has no schedule; add one to turn it on')
+        if on and not shows_on(store.shelf, workflow):
+            shared = workflow.triggers[0].schedule
+            raise InputError(f'the shared schedule "{shared}" is off; turn that on first')
+        return workflow
+
+    return change(store, workflow_id, edit)
+
+
+def switch_trigger(store: Store, workflow_id: int, trigger_id: int, on: bool) -> Stored:
+    def edit(workflow: Workflow) -> Workflow:
+        triggers = (replace(t, enabled=on) if t.id == trigger_id else t for t in workflow.triggers)
+        return replace(workflow, triggers=tuple(triggers))
+
+    return change(store, workflow_id, edit)
+
+
+def start_without_first_run(store: Store, workflow_id: int) -> Stored:
+    return change(store, workflow_id, lambda workflow: replace(workflow, first_run_by_hand=False))
+
+
+def keep_going_after_failures(store: Store, workflow_id: int) -> Stored:
+    return change(store, workflow_id, lambda workflow: replace(workflow, ignore_error=True))
+
+
+def set_locked(store: Store, workflow_id: int, locked: bool) -> Stored:
+    with store.write() as now:
+        current = store.workflows.get(workflow_id)
+        return put(Turn(store, now), replace(current.workflow, locked=locked), current)
+
+
+def free_name(store: Store, name: str) -> str:
+    """The name, or the name with the lowest number that makes it new."""
+    names = (f"{name[:190]} {number}" if number > 1 else name[:190] for number in count(1))
+    return next(name for name in names if not store.workflows.find(name))
+
+
+def duplicate(store: Store, workflow_id: int) -> Stored:
+    """The copy starts off."""
+    with store.write() as now:
+        check_room(store, 1)
+        original = store.workflows.get(workflow_id).workflow
+        name = free_name(store, f"{original.name} copy")
+        return put(
+            Turn(store, now), replace(original, name=name, enabled=False, locked=False), None
+        )
+
+
+def delete(store: Store, workflow_id: int) -> None:
+    """Its runs and versions are kept, so this can be undone."""
+    with store.write() as now:
+        turn, current = Turn(store, now), store.workflows.get(workflow_id)
+        name = current.workflow.name
+        check_unlocked(store, current.workflow)
+        for other in store.workflows.whose_events_run(name):
+            if other.id != workflow_id:
+                raise InputError(f'an event of "{other.workflow.name}" runs "{name}"')
+        settle(turn, workflow_id)
+        store.workflows.set_deleted(workflow_id, now)
+        sync(turn, replace(current, deleted=True), current.workflow)
+        for run in store.runs.live(workflow_id):
+            if run.status in GOING:
+                raise InputError(f'run {run.id} of "{name}" is going; stop it first')
+            run.end("cancelled", "The workflow was deleted")
+            store.runs.save(run)
+        for run in store.history.needing_attention(workflow_id):
+            run.attention = run.away = False
+            store.runs.save(run)
+
+
+def undelete(store: Store, workflow_id: int) -> Stored:
+    with store.write() as now:
+        current = store.workflows.get(workflow_id)
+        if not current.deleted:
+            return current
+        check_references(store.shelf, current.workflow)
+        workflow = replace(current.workflow, name=free_name(store, current.workflow.name))
+        stored = put(Turn(store, now), workflow, current)
+        store.workflows.set_deleted(workflow_id, None)
+        stored = replace(stored, deleted=False)
+        sync(Turn(store, now), stored, workflow)
+        return stored

@@ -1,0 +1,63 @@
+"""Putting what happened to a run in the outbox."""
+
+from ...models.alert import Alert
+from ...models.run import Run
+from ...models.spelling import counted
+from ...models.workflow import Topic, Trigger, Workflow
+from .turn import Turn
+
+
+def announce(
+    turn: Turn,
+    run: Run,
+    workflow: Workflow,
+    trigger: Trigger | None,
+    topics: tuple[Topic, ...],
+    title: str,
+    body: str,
+) -> None:
+    """Tell each address that listens for one of the topics, once."""
+    for entry in (trigger or Trigger()).audience:
+        heard: list[Topic] = [topic for topic in topics if topic in entry.on]
+        if heard:
+            alert = Alert(
+                made=turn.now,
+                topic=heard[0],
+                title=f"{run.title(workflow.name)} {title}",
+                body=body,
+                to=entry.to,
+                connection=entry.connection,
+                environment=run.environment,
+                workflow_id=run.workflow_id,
+                run_id=run.id,
+            )
+            turn.store.alerts.add(alert)
+
+
+def report(
+    turn: Turn, run: Run, workflow: Workflow, topics: tuple[Topic, ...], title: str, body: str
+) -> None:
+    """A run by hand reports on screen only."""
+    if not run.by_hand:
+        announce(turn, run, workflow, workflow.trigger(run.trigger_id), topics, title, body)
+
+
+def report_once(
+    turn: Turn, run: Run, workflow: Workflow, topics: tuple[Topic, ...], title: str, body: str
+) -> None:
+    """Report a trouble, unless it has been reported since the last success."""
+    if not run.by_hand and turn.store.lanes.begins_streak(run, topics[0]):
+        report(turn, run, workflow, topics, title, body)
+
+
+def report_no_start(turn: Turn, run: Run, workflow: Workflow) -> None:
+    title = "could not start" if run.status == "not_started" else "did not run"
+    times = f" ({counted(run.slots, 'time')})" if run.slots > 1 else ""
+    report_once(turn, run, workflow, ("did_not_start",), title + times, run.reason)
+
+
+def report_recovery(turn: Turn, run: Run, workflow: Workflow, body: str) -> None:
+    """Whoever heard of the trouble hears of its end, even when it was mended by hand."""
+    for trigger_id in turn.store.lanes.end_streaks(run):
+        trigger = workflow.trigger(trigger_id)
+        announce(turn, run, workflow, trigger, ("recovered",), "is working again", body)

@@ -1,0 +1,62 @@
+"""Carrying on after the computer slept, or its clock was set back."""
+
+from datetime import datetime, timedelta
+
+from ...models.missed import FALSE_FUTURE
+from ...models.run import Run
+from ..store.runs import AT_ONCE
+from .slots import move_cursor
+from .turn import Turn
+
+
+def discount_gap(turn: Turn, owner: str, since: datetime, until: datetime) -> None:
+    """Limits count only the time that the computer was awake for."""
+    gap = until - since
+    for run in turn.store.runs.going(owner):
+        if run.clocked:
+            run.clocked += gap
+        for state in run.jobs:
+            if state.status == "running" and gap > timedelta():
+                state.attempts[-1].slept += gap.total_seconds()
+            elif state.next_start and gap < timedelta():
+                state.next_start += gap
+        turn.store.runs.save(run, AT_ONCE)
+
+
+def rewind(turn: Turn) -> None:
+    """Bring back to now each cursor that is ahead of it.
+
+    Slots that have a record are passed over when they come round again. So that a wrong clock
+    silences nothing, slots that were only missed lose theirs, as do those of a false future.
+    """
+    store = turn.store
+    for state in store.triggers.ahead_of(turn.now):
+        if not state.timetable_id:
+            state.cursor, state.next_check = min(state.cursor, turn.now), turn.now
+            store.triggers.put(state)
+            continue
+        was_wrong = state.cursor > turn.now + FALSE_FUTURE
+        for run in store.runs.slots_later_than(state.workflow_id, state.id, turn.now):
+            if run.planned <= state.cursor and (was_wrong or run.status == "missed"):
+                _free_future_slots(turn, run)
+        move_cursor(turn, state, store.triggers.timetable(state.timetable_id))
+    store.runs.wake_all()
+    store.alerts.try_all_now()
+
+
+def _free_future_slots(turn: Turn, run: Run) -> None:
+    runs = turn.store.runs
+    if run.planned <= turn.now:
+        timetable = turn.store.triggers.timetable(run.timetable_id)
+        later = [firing.at for firing in timetable.between(run.planned, turn.now)]
+        run.slots, run.last_planned = len(later) + 1, later[-1] if later else None
+    elif run.status == "missed" and not run.built:
+        return runs.delete(run.id)
+    elif run.built and not run.started and run.status != "cancelled":
+        run.end("on_hold" if run.status == "on_hold" else "planned", "")
+        run.type, run.attention, run.away = "automatic", False, False
+    else:
+        run.is_slot = False
+        if run.status in ("waiting", "queued"):
+            run.end("cancelled", "The clock was wrong")
+    runs.save(run)

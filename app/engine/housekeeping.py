@@ -1,0 +1,107 @@
+"""The slow chores, on a thread of their own."""
+
+import logging
+import shutil
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from datetime import timedelta
+from threading import Event, Thread
+from typing import Self
+
+from ...models import zones
+from ...models.spelling import parse_time
+from ..clock import default_zone
+from ..home import Home
+from ..store.backups import daily_backup
+from ..store.store import Store
+from .building import daily_build
+from .endings import announce_hold
+from .turn import Turn
+
+log = logging.getLogger(__name__)
+
+
+def remind_of_holds(store: Store) -> None:
+    a_day_ago = store.clock() - timedelta(days=1)
+    for run in store.lanes.holds_not_announced_since(a_day_ago):
+        with store.write() as now:
+            workflow = store.workflows.get(run.workflow_id).workflow
+            if (holder := store.lanes.holder(run)) and holder.id == run.id:
+                store.lanes.hold(run, now)
+                if not workflow.ignore_error:
+                    announce_hold(Turn(store, now), run, workflow)
+
+
+def build_if_due(store: Store) -> None:
+    settings = store.settings.get()
+    if settings.daily_build == "off":
+        return
+    local = store.clock().astimezone(zones.zone(default_zone(settings)))
+    today = local.date().isoformat()
+    if local.time() >= parse_time(settings.daily_build) and store.settings.recall("built") != today:
+        daily_build(store)
+        with store.write():
+            store.settings.remember("built", today)
+
+
+def remove_spare_logs(store: Store) -> None:
+    while runs := store.runs.with_spare_logs(store.settings.get().logs_kept, 500):
+        for run in runs:
+            for state in run.jobs:
+                for number in range(1, len(state.attempts) + 1):
+                    store.home.log(run.id, state.name, number).unlink(missing_ok=True)
+            shutil.rmtree(store.home.run_folder(run.id), ignore_errors=True)
+        with store.write():
+            for run in filter(None, (store.runs.find(run.id) for run in runs)):
+                run.logs_removed = True
+                store.runs.save(run)
+
+
+_SECONDS_BETWEEN = {
+    remind_of_holds: 60,
+    build_if_due: 20,
+    remove_spare_logs: 600,
+    daily_backup: 600,
+}
+
+
+class Housekeeper:
+    def __init__(self, home: Home, jobs_are_going: Callable[[], bool]) -> None:
+        self.home, self.jobs_are_going = home, jobs_are_going
+        self._stopping = Event()
+        self._thread = Thread(target=self._run, name="housekeeper", daemon=True)
+        self._awake: ExitStack | None = None
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._stopping.set()
+        self._thread.join()
+
+    def _run(self) -> None:
+        due = dict.fromkeys(_SECONDS_BETWEEN, 0.0)
+        with Store(self.home) as store:
+            while not self._stopping.wait(5):
+                chores = [chore for chore in due if due[chore] <= time.monotonic()]
+                due |= {chore: time.monotonic() + _SECONDS_BETWEEN[chore] for chore in chores}
+                for chore in (self._keep_awake, *chores):
+                    try:
+                        chore(store)
+                    except Exception:
+                        log.exception("A chore failed: %s", chore.__name__)
+        if self._awake:
+            self._awake.close()
+
+    def _keep_awake(self, store: Store) -> None:
+        wanted = self.jobs_are_going() and store.settings.get().keep_awake
+        if wanted and self._awake is None:
+            from wakepy import keep
+
+            self._awake = ExitStack()
+            self._awake.enter_context(keep.running(on_fail="pass"))
+        elif self._awake and not wanted:
+            self._awake.close()
+            self._awake = None

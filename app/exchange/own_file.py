@@ -1,0 +1,146 @@
+"""Tickwell's own file, in TOML."""
+
+import os
+import re
+import tomllib
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import tomli_w
+from msgspec.structs import replace
+
+from ...models import parameters
+from ...models.document import Document, Named
+from ...models.errors import InputError
+from ...models.schedule import Schedule
+from ...models.waiting_for import POWER, host_and_port, is_full_path
+from ...models.workflow import Job, Timing, Trigger, Workflow
+from .reading import Found, Reading
+from .tables import read_table
+
+# A command with no folder runs at home. In a file that is said, since saying nothing means
+# the file's own folder.
+_HOME = "~"
+_HEADER = re.compile(r"^[ \t]*\[\[[ \t]*(\w+)[ \t]*\]\]", re.MULTILINE)
+_SECTIONS = (*Document.__struct_fields__, "jobs", "triggers", "instances")
+
+
+def read_toml(text: str, folder: Path, timezone: str) -> Reading:
+    """Relative paths start at `folder`. `timezone` is for schedules that name none."""
+    try:
+        tables = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+    except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
+        hint = (
+            "; put a Windows path in 'single quotes'"
+            if re.search("escape|hex", str(error), re.I)
+            else ""
+        )
+        raise InputError(f"is not valid TOML: {error}{hint}") from None
+    document = read_table(tables, Document)
+    left = {key: iter(getattr(document, key)) for key in tables}
+    in_order = [next(left[key], None) for key in _HEADER.findall(text) if key in left]
+    items: list[Workflow | Named] = [
+        *filter(None, in_order),
+        *(each for rest in left.values() for each in rest),
+    ]
+    found = [Found(item.name, _placed(item, folder, timezone)) for item in items]
+    return Reading(kind="a Tickwell file", items=found, foreign=False)
+
+
+def _placed(item: Workflow | Named, folder: Path, timezone: str) -> Workflow | Named:
+    if isinstance(item, Schedule):
+        return _zoned(item, timezone)
+    if not isinstance(item, Workflow):
+        return item
+    return replace(
+        item,
+        wait_for=tuple(
+            each
+            if each == POWER or host_and_port(each) or not re.search(r"[/\\]", each)
+            else _full(each, folder)
+            for each in item.wait_for
+        ),
+        jobs=tuple(_placed_job(job, folder) for job in item.jobs),
+        triggers=tuple(_placed_trigger(each, folder, timezone) for each in item.triggers),
+    )
+
+
+def _zoned(schedule: Schedule, timezone: str) -> Schedule:
+    known = schedule.timezone or schedule.server_time
+    return schedule if known else replace(schedule, timezone=timezone)
+
+
+def _full(path: str, folder: Path, *, expanded: bool = False) -> str:
+    """`expanded` is for a path that may hold ${names}, which the folder's own name must not."""
+    if not path or is_full_path(path) or "://" in path or (expanded and path.startswith("${")):
+        return path
+    start = parameters.literal(str(folder)) if expanded else folder
+    return os.path.normpath(os.path.join(start, path))
+
+
+def _placed_job(job: Job, folder: Path) -> Job:
+    own_folder = job.folder if job.script else {"": ".", _HOME: ""}.get(job.folder, job.folder)
+    is_path = re.search(r"[/\\]", job.interpreter)
+    return replace(
+        job,
+        script=_full(job.script, folder, expanded=True),
+        folder=_full(own_folder, folder, expanded=True),
+        interpreter=_full(job.interpreter, folder) if is_path else job.interpreter,
+    )
+
+
+def _placed_trigger(trigger: Trigger, folder: Path, timezone: str) -> Trigger:
+    if isinstance(trigger.schedule, Schedule):
+        trigger = replace(trigger, schedule=_zoned(trigger.schedule, timezone))
+    if watch := trigger.watch:
+        trigger = replace(trigger, watch=replace(watch, folder=_full(watch.folder, folder)))
+    return trigger
+
+
+def write_toml(document: Document) -> str:
+    workflows = [
+        replace(
+            workflow,
+            jobs=tuple(
+                job if job.script else replace(job, folder=job.folder or _HOME)
+                for job in workflow.jobs
+            ),
+            triggers=tuple(replace(trigger, id=0) for trigger in workflow.triggers),
+        )
+        for workflow in document.workflows
+    ]
+    document = replace(document, workflows=tuple(workflows))
+    return "\n".join(_sections(msgspec.to_builtins(document, builtin_types=(date,)), ""))
+
+
+def _sections(table: dict[str, Any], path: str) -> list[str]:
+    """Long lists get [[headers]]; the rest stays on one line, as people write it."""
+    sections = []
+    for key, items in table.items():
+        for item in items if key in _SECTIONS and _is_section(items) else ():
+            # A job's own keys come before the timing that it inherits.
+            pairs = sorted(item.items(), key=lambda pair: pair[0] in Timing.__struct_fields__)
+            lines = [
+                f"{k} = {_value(v)}\n" for k, v in pairs if not (k in _SECTIONS and _is_section(v))
+            ]
+            sections += ["".join([f"[[{path}{key}]]\n", *lines]), *_sections(item, f"{path}{key}.")]
+    return sections
+
+
+def _is_section(value: Any) -> bool:
+    return isinstance(value, tuple | list) and all(isinstance(each, dict) for each in value)
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, dict):
+        pairs = (f"{_key(key)} = {_value(each)}" for key, each in value.items())
+        return f"{{ {', '.join(pairs)} }}" if value else "{}"
+    if isinstance(value, tuple | list):
+        return f"[{', '.join(map(_value, value))}]"
+    return tomli_w.dumps({"x": value})[4:-1]
+
+
+def _key(key: str) -> str:
+    return tomli_w.dumps({key: 0})[:-5]

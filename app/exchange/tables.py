@@ -1,0 +1,125 @@
+"""From TOML tables to definitions, with messages that name the key and the cause."""
+
+from datetime import date, datetime, time
+from functools import cache
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from ...models.errors import InputError, suggestion, within
+from ...models.parameters import fixed_date
+from ...models.spelling import DAY_NAMES, clock_24, parse_date
+
+T = TypeVar("T")
+
+_WORDS = {
+    inspect.StrType: "text in quotes",
+    inspect.IntType: "a whole number",
+    inspect.FloatType: "a number",
+    inspect.BoolType: "true or false",
+    inspect.DateType: "a date",
+    inspect.VarTupleType: "a list",
+    inspect.DictType: "a table",
+    inspect.StructType: "a table",
+}
+_SHORT_DAYS = {name.lower(): name[:3].lower() for name in DAY_NAMES}
+
+
+@cache
+def _fields(kind: type) -> dict[str, inspect.Field]:
+    struct = inspect.type_info(kind)
+    assert isinstance(struct, inspect.StructType)
+    return {field.name: field for field in struct.fields if field.name != "id"}
+
+
+def read_table(table: Any, kind: type[T]) -> T:
+    fields = _fields(kind)
+    if not isinstance(table, dict):
+        raise InputError("must be a table")
+    for key in table:
+        if key not in fields:
+            raise InputError(f'unknown key "{key}"{suggestion(key, fields)}')
+    for key, field in fields.items():
+        if field.required and key not in table:
+            raise InputError("is missing", key)
+    return kind(**{key: _read(value, fields[key].type, key) for key, value in table.items()})
+
+
+def _item_label(key: str, item: Any, number: int, count: int) -> str:
+    noun = "frequency" if key == "frequencies" else key.removesuffix("s")
+    name = item.get("name") if isinstance(item, dict) else None
+    return f'{noun} "{name}"' if name else f"{noun} {number}" if count > 1 else noun
+
+
+def _read(value: Any, kind: inspect.Type, key: str) -> Any:
+    if isinstance(kind, inspect.UnionType):
+        return _read_one_of(value, kind, key)
+    if isinstance(kind, inspect.StrType):
+        return _read_text(value, key)
+    if isinstance(kind, inspect.LiteralType):
+        word = str(value).strip().lower()
+        word = _SHORT_DAYS.get(word, word)
+        if word in kind.values:
+            return word
+        raise InputError(f'"{value}" is not one of {", ".join(map(str, kind.values))}', key)
+    if isinstance(kind, inspect.StructType) and isinstance(value, dict):
+        with within(key):
+            return read_table(value, kind.cls)
+    if isinstance(kind, inspect.VarTupleType):
+        return _read_list(value if isinstance(value, list) else [value], kind.item_type, key)
+    if isinstance(kind, inspect.DictType) and isinstance(value, dict):
+        with within(key):
+            return {name: _read(each, kind.value_type, name) for name, each in value.items()}
+    if isinstance(kind, inspect.DateType) and not isinstance(value, datetime):
+        return value if isinstance(value, date) else parse_date(str(value), key)
+    if isinstance(kind, inspect.BoolType) and isinstance(value, bool):
+        return value
+    if isinstance(kind, inspect.IntType) and type(value) is int and abs(value) < 2**63:
+        return value
+    raise InputError(f"must be {_WORDS[type(kind)]}, not {_shown(value)}", key)
+
+
+def _read_list(items: list[Any], kind: inspect.Type, key: str) -> tuple[Any, ...]:
+    if not isinstance(kind, inspect.StructType):
+        return tuple(_read(item, kind, key) for item in items)
+    read = []
+    for number, item in enumerate(items, 1):
+        with within(_item_label(key, item, number, len(items))):
+            read.append(read_table(item, kind.cls))
+    return tuple(read)
+
+
+def _read_text(value: Any, key: str) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, time):
+        return clock_24(value)
+    if isinstance(value, date):
+        return value.isoformat()
+    if type(value) is int:
+        return str(value)
+    raise InputError(f"must be text in quotes, not {_shown(value)}", key)
+
+
+def _read_one_of(value: Any, union: inspect.UnionType, key: str) -> Any:
+    kinds = {type(kind): kind for kind in union.types if not isinstance(kind, inspect.NoneType)}
+    if len(kinds) == 1:
+        return _read(value, next(iter(kinds.values())), key)
+    if inspect.FloatType in kinds and type(value) in (float, date):  # A parameter's value.
+        return fixed_date(value) if type(value) is date else value
+    fitting = {
+        str: inspect.StrType,
+        int: inspect.IntType,
+        list: inspect.VarTupleType,
+        dict: inspect.StructType,
+    }.get(type(value))
+    if fitting in kinds:
+        return _read(value, kinds[fitting], key)
+    raise InputError(
+        f"must be {' or '.join(map(_WORDS.__getitem__, kinds))}, not {_shown(value)}", key
+    )
+
+
+def _shown(value: Any) -> str:
+    return {dict: "a table", list: "a list"}.get(type(value)) or msgspec.json.encode(value).decode()

@@ -1,0 +1,38 @@
+"""The outbox. An alert is written with what it reports, and stays until it is delivered."""
+
+from datetime import datetime
+
+import msgspec
+
+from ...models.alert import Alert
+from .table import Table, to_json
+
+
+class Alerts(Table):
+    def _where(self, condition: str, *values: object) -> list[Alert]:
+        alerts = []
+        for alert_id, record in self.rows(f"SELECT id, record FROM alerts {condition}", *values):
+            alerts.append(msgspec.json.decode(record, type=Alert))
+            alerts[-1].id = alert_id
+        return alerts
+
+    def add(self, alert: Alert) -> None:
+        self.insert("INSERT INTO alerts (next_try, record) VALUES (0, ?)", to_json(alert))
+
+    def due(self, now: datetime) -> list[Alert]:
+        due = "WHERE id IN (SELECT id FROM alerts WHERE next_try <= ?) ORDER BY id"
+        return self._where(due, now.timestamp())
+
+    def undelivered(self) -> list[Alert]:
+        """Those that have been tried, oldest first."""
+        return self._where("WHERE json_extract(record, '$.tries') > 0 ORDER BY id")
+
+    def postpone(self, alert: Alert, until: datetime) -> None:
+        sql = "UPDATE alerts SET next_try = ?, record = ? WHERE id = ?"
+        self.change(sql, until.timestamp(), to_json(alert), alert.id)
+
+    def try_all_now(self) -> None:
+        self.change("UPDATE alerts SET next_try = 0")
+
+    def remove(self, alert_id: int) -> None:
+        self.change("DELETE FROM alerts WHERE id = ?", alert_id)

@@ -1,0 +1,86 @@
+"""Opening the database, and bringing it up to this version."""
+
+import os
+import sqlite3
+from pathlib import Path
+
+from filelock import FileLock
+from sqlite_utils import Database
+
+from ..home import Home
+from .errors import NewerStore, StoreError, trouble
+from .schema import migrations
+
+
+def connect(path: Path, *, writable: bool, patience: float = 10) -> Database:
+    # Without its write-ahead log, a file in a read-only folder opens only as immutable.
+    read_only = "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"
+    uri = f"{path.absolute().as_uri()}?{'mode=rw' if writable else read_only}"
+    connection = sqlite3.connect(uri, uri=True, timeout=patience, isolation_level=None)
+    return Database(connection, execute_plugins=False)
+
+
+def create_private(path: Path) -> None:
+    """SQLite gives its side files the permissions of this one."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # Closing a file that exists would drop the locks that this process holds on it.
+    if not path.exists():
+        path.touch(mode=0o600)
+
+
+def is_writable(path: Path) -> bool:
+    return os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+
+
+def copy_to(db: Database, path: Path) -> None:
+    """Write a whole, consistent copy. Nothing is at `path` until all of it is."""
+    partial = path.with_name(f"{path.name}.partial")
+    partial.unlink(missing_ok=True)
+    create_private(partial)
+    copy = sqlite3.connect(partial)
+    try:
+        db.conn.backup(copy)
+        copy.execute("PRAGMA journal_mode = DELETE")
+        copy.close()
+        partial.replace(path)
+    finally:
+        copy.close()
+        partial.unlink(missing_ok=True)
+
+
+def needs_migration(db: Database) -> bool:
+    applied = len(migrations.applied(db))
+    pending = len(migrations.pending(db))
+    if applied + pending > len(migrations.pending(Database(memory=True, execute_plugins=False))):
+        raise NewerStore("The store was written by a newer Tickwell. Upgrade to open it.")
+    return pending > 0
+
+
+def _migrate(db: Database, home: Home) -> None:
+    with FileLock(home.folder / "migration.lock"):
+        if needs_migration(db):
+            if applied := migrations.applied(db):
+                copy_to(db, home.backups / f"before-upgrading-{applied[-1].name}.db")
+            db.enable_wal()
+            migrations.apply(db)
+
+
+def open_database(home: Home, patience: float) -> tuple[Database, bool]:
+    """The database, and whether it can be written."""
+    db = None
+    try:
+        create_private(home.store)
+        writable = is_writable(home.store)
+        db = connect(home.store, writable=writable, patience=patience)
+        if needs_migration(db):
+            _migrate(db, home)
+        if writable:
+            db.enable_wal()
+        db.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL;")
+        return db, writable
+    except Exception as error:
+        if db is not None:
+            db.close()
+        if isinstance(error, OSError):
+            raise StoreError(f"The store cannot be opened: {error}") from error
+        raise trouble(error) or error from None

@@ -1,0 +1,127 @@
+"""The store's tables, as migrations. Instants are seconds since 1970, in UTC.
+
+A definition or a record is JSON. The columns beside it repeat what queries look for.
+"""
+
+from sqlite_utils import Database, Migrations
+
+migrations = Migrations("tickwell")
+
+
+@migrations()
+def version_1(db: Database) -> None:
+    db.executescript("""
+        CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+        CREATE TABLE named (
+            kind TEXT NOT NULL, name TEXT NOT NULL, definition TEXT NOT NULL,
+            PRIMARY KEY (kind, name)
+        ) WITHOUT ROWID;
+
+        CREATE TABLE workflows (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            name TEXT NOT NULL,
+            folded_name TEXT NOT NULL,
+            group_name TEXT NOT NULL,
+            version INTEGER NOT NULL,
+            production INTEGER NOT NULL,
+            has_run INTEGER NOT NULL DEFAULT 0,
+            deleted REAL,
+            definition TEXT NOT NULL
+        );
+        CREATE UNIQUE INDEX workflows_by_name ON workflows (name) WHERE deleted IS NULL;
+        CREATE INDEX workflows_in_order ON workflows (group_name, folded_name)
+            WHERE deleted IS NULL;
+
+        CREATE TABLE versions (
+            workflow_id INTEGER NOT NULL REFERENCES workflows,
+            number INTEGER NOT NULL, saved REAL NOT NULL, definition TEXT NOT NULL,
+            PRIMARY KEY (workflow_id, number)
+        );
+
+        CREATE TABLE uses (
+            workflow_id INTEGER NOT NULL REFERENCES workflows,
+            kind TEXT NOT NULL, name TEXT NOT NULL,
+            PRIMARY KEY (workflow_id, kind, name)
+        ) WITHOUT ROWID;
+        CREATE INDEX uses_by_name ON uses (kind, name);
+
+        CREATE TABLE timetables (id INTEGER PRIMARY KEY, definition TEXT NOT NULL);
+
+        CREATE TABLE triggers (
+            workflow_id INTEGER NOT NULL REFERENCES workflows,
+            id INTEGER NOT NULL,
+            active INTEGER NOT NULL,
+            timetable_id INTEGER REFERENCES timetables,
+            cursor REAL NOT NULL,
+            next_slot REAL,
+            next_check REAL,
+            failures INTEGER NOT NULL,
+            listed INTEGER NOT NULL,
+            PRIMARY KEY (workflow_id, id)
+        ) WITHOUT ROWID;
+        CREATE INDEX triggers_by_slot ON triggers (next_slot) WHERE next_slot IS NOT NULL;
+        CREATE INDEX triggers_by_check ON triggers (next_check) WHERE next_check IS NOT NULL;
+
+        CREATE TABLE runs (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            workflow_id INTEGER NOT NULL,  -- 0 for a test of a workflow that is not saved.
+            trigger_id INTEGER NOT NULL,
+            instance TEXT NOT NULL,
+            lane TEXT NOT NULL,
+            type TEXT NOT NULL,
+            status TEXT NOT NULL,
+            day TEXT NOT NULL,
+            planned REAL NOT NULL,
+            last_planned REAL NOT NULL,
+            is_slot INTEGER NOT NULL,
+            live INTEGER NOT NULL,
+            did_not_run INTEGER NOT NULL,
+            attention INTEGER NOT NULL,
+            away INTEGER NOT NULL,
+            spare_logs INTEGER NOT NULL,
+            owner TEXT NOT NULL,
+            wake_at REAL,
+            queue TEXT,
+            record TEXT NOT NULL
+        );
+        CREATE UNIQUE INDEX runs_by_slot ON runs (workflow_id, trigger_id, instance, planned)
+            WHERE is_slot;
+        CREATE INDEX runs_by_workflow ON runs (workflow_id);
+        CREATE INDEX runs_by_day ON runs (workflow_id, day);
+        CREATE INDEX runs_live ON runs (workflow_id, lane, status) WHERE live;
+        CREATE INDEX runs_to_wake ON runs (owner, wake_at) WHERE wake_at IS NOT NULL;
+        CREATE INDEX runs_in_queue ON runs (owner, queue) WHERE queue IS NOT NULL;
+        CREATE INDEX runs_did_not_run ON runs (id) WHERE did_not_run;
+        CREATE INDEX runs_attention ON runs (workflow_id) WHERE attention;
+        CREATE INDEX runs_away ON runs (id) WHERE away;
+        CREATE INDEX runs_spare_logs ON runs (workflow_id) WHERE spare_logs;
+
+        CREATE TABLE holds (
+            workflow_id INTEGER NOT NULL, lane TEXT NOT NULL,
+            run_id INTEGER NOT NULL REFERENCES runs, announced REAL NOT NULL,
+            PRIMARY KEY (workflow_id, lane)
+        ) WITHOUT ROWID;
+
+        CREATE TABLE streaks (
+            workflow_id INTEGER NOT NULL, lane TEXT NOT NULL,
+            trigger_id INTEGER NOT NULL, topic TEXT NOT NULL,
+            PRIMARY KEY (workflow_id, lane, trigger_id, topic)
+        ) WITHOUT ROWID;
+
+        CREATE TABLE claims (
+            run_id INTEGER NOT NULL, job TEXT NOT NULL, resource TEXT NOT NULL,
+            PRIMARY KEY (run_id, job, resource)
+        ) WITHOUT ROWID;
+
+        CREATE TABLE alerts (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, next_try REAL NOT NULL, record TEXT NOT NULL
+        );
+        CREATE INDEX alerts_to_try ON alerts (next_try);
+
+        CREATE TABLE files (
+            workflow_id INTEGER NOT NULL, trigger_id INTEGER NOT NULL,
+            path TEXT NOT NULL, signature TEXT NOT NULL,
+            PRIMARY KEY (workflow_id, trigger_id, path)
+        ) WITHOUT ROWID;
+    """)

@@ -1,0 +1,72 @@
+"""The SQLite store. Each thread opens its own."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Self
+
+from ..clock import utc_now
+from ..home import Home
+from .alerts import Alerts
+from .connection import open_database
+from .errors import StoreError, trouble
+from .files import Files
+from .history import History
+from .lanes import Lanes
+from .runs import Runs
+from .settings import SettingsTable
+from .shelf import StoredShelf
+from .triggers import Triggers
+from .workflows import Workflows
+
+
+class Store:
+    def __init__(
+        self, home: Home, clock: Callable[[], datetime] = utc_now, *, patience: float = 10
+    ) -> None:
+        """`patience` is how many seconds a write waits for another writer."""
+        self.home, self.clock = home, clock
+        self.db, self.writable = open_database(home, patience)
+        self.settings = SettingsTable(self.db)
+        self.shelf = StoredShelf(self.db)
+        self.workflows = Workflows(self.db)
+        self.triggers = Triggers(self.db)
+        self.runs = Runs(self.db)
+        self.history = History(self.db)
+        self.lanes = Lanes(self.db)
+        self.alerts = Alerts(self.db)
+        self.files = Files(self.db)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.db.close()
+
+    @contextmanager
+    def write(self) -> Iterator[datetime]:
+        """All or nothing. Gives the time, read once the lock is held. Blocks may nest."""
+        if not self.writable:
+            raise StoreError("The store is view only: you have no write access to it.")
+        connection = self.db.conn
+        nested = connection.in_transaction
+        try:
+            connection.execute("SAVEPOINT part" if nested else "BEGIN IMMEDIATE")
+            yield self.clock()
+            connection.execute("RELEASE part" if nested else "COMMIT")
+        except BaseException as error:
+            if nested and connection.in_transaction:
+                connection.execute("ROLLBACK TO part")
+                connection.execute("RELEASE part")
+            else:
+                connection.rollback()
+            if cause := trouble(error):
+                raise cause from None
+            raise
+
+    def data_version(self) -> int:
+        """A number that changes whenever another connection commits."""
+        return self.db.execute("PRAGMA data_version").fetchone()[0]
