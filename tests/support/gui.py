@@ -1,0 +1,94 @@
+"""Using the window as a person would."""
+
+import time
+from contextlib import contextmanager
+
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
+
+from tickwell.ui.desktop.window import MainWindow
+
+
+@contextmanager
+def open_window(backend):
+    window = MainWindow(backend)
+    window.resize(1200, 780)
+    window.bring_forward()
+    QTest.qWaitForWindowActive(window)
+    try:
+        yield window
+    finally:
+        window.hide()
+        window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def wait_for(condition, seconds=30):
+    """Return the condition's first true value, handling events meanwhile."""
+    for _ in range(seconds * 100):
+        QApplication.processEvents()
+        if value := condition():
+            return value
+        time.sleep(0.01)  # Unlike qWait, this lets Python's other threads work.
+    raise AssertionError("it never happened")
+
+
+def settle(backend):
+    """Wait for every action and background read, and for the window to show the result."""
+    wait_for(lambda: not backend.pending)
+    backend.look()
+    wait_for(lambda: not backend.pending)
+
+
+def find(parent, name, kind=QWidget):
+    """The one visible widget with this accessible name or, for a button, this text."""
+    found = [
+        widget
+        for widget in parent.findChildren(kind)
+        if widget.isVisible()
+        and name in (widget.accessibleName(), isinstance(widget, QAbstractButton) and widget.text())
+    ]
+    assert len(found) == 1, f"{len(found)} widgets are called {name!r}"
+    return found[0]
+
+
+def click(parent, name):
+    button = find(parent, name, QAbstractButton)
+    assert button.isEnabled(), f"{name!r} is disabled"
+    QTest.mouseClick(button, Qt.MouseButton.LeftButton)
+
+
+def type_into(widget, text):
+    """Replace what is in a field, key by key."""
+    widget.setFocus()
+    QTest.keyClick(widget, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
+    QTest.keyClick(widget, Qt.Key.Key_Delete)
+    for character in text:
+        QTest.sendKeyEvent(
+            QTest.KeyAction.Click, widget, Qt.Key.Key_unknown, character, Qt.NoModifier
+        )
+
+
+def words_in(parent):
+    """Every label on show."""
+    return "\n".join(label.text() for label in parent.findChildren(QLabel) if label.isVisible())
+
+
+def answer_with(caption):
+    """Press a button of the next dialog to open. Return a list that gets the dialog's words."""
+    seen = []
+
+    def look(tries=500):
+        if dialog := QApplication.activeModalWidget():
+            seen.append(words_in(dialog))
+            try:
+                click(dialog, caption)
+            except AssertionError:
+                dialog.close()
+                raise
+        elif tries:
+            QTimer.singleShot(10, lambda: look(tries - 1))
+
+    QTimer.singleShot(0, look)
+    return seen

@@ -1,0 +1,68 @@
+"""Printing a run's output as it comes, and how it ended."""
+
+import codecs
+
+import click
+
+from ...app.actions.logs import log_of
+from ...app.actions.versions import changes_since_success
+from ...app.launch.logs import Log
+from ...app.store.store import Store
+from ...models.run import Run
+from ...models.spelling import duration_words
+
+_CHUNK = 1 << 20
+
+
+class _Tail:
+    def __init__(self, log: Log) -> None:
+        self.log, self.offset = log, 0
+        self.decode = codecs.getincrementaldecoder("utf-8")("replace").decode
+
+    def more(self, *, is_over: bool) -> str:
+        end = self.log.size() if is_over else self.log.settled_size()
+        data = self.log.read(self.offset, max(min(end - self.offset, _CHUNK), 0))
+        self.offset += len(data)
+        return self.decode(data) if data else ""
+
+
+class Follower:
+    def __init__(self, store: Store, job: str = "", attempt: int = 0) -> None:
+        """Of every job and attempt, unless one is named."""
+        self.store, self.job, self.attempt = store, job, attempt
+        self._tails: dict[tuple[str, int], _Tail | None] = {}
+        self._last_heading = ""
+
+    def print_new_output(self, run: Run) -> None:
+        attempts = [
+            (attempt.started, state.name, number, attempt.finished is not None)
+            for state in run.jobs
+            for number, attempt in enumerate(state.attempts, 1)
+            if self.job in ("", state.name) and self.attempt in (0, number)
+        ]
+        for _, job, number, is_over in sorted(attempts, key=lambda each: each[0]):
+            if (job, number) not in self._tails:
+                self._tails[job, number] = _Tail(log_of(self.store, run, job, number))
+            while (tail := self._tails[job, number]) and (text := tail.more(is_over=is_over)):
+                heading = job if len(run.jobs) > 1 else ""
+                self._print(
+                    ", ".join(filter(None, (heading, f"attempt {number}" * (number > 1)))), text
+                )
+            if is_over:
+                self._tails[job, number] = None
+
+    def _print(self, heading: str, text: str) -> None:
+        if heading != self._last_heading:
+            self._last_heading = heading
+            click.secho(f"--- {heading}", dim=True)
+        click.echo(text, nl=False)
+
+
+def summary(store: Store, run: Run) -> str:
+    listed = store.history.listed(run.id)
+    took = (
+        f" in {duration_words(run.finished - run.started)}" if run.started and run.finished else ""
+    )
+    line = f"Run {run.id}, {listed and listed.title}, {run.day}: {run.status_words}{took}"
+    reason = f". {run.reason}" if run.reason else ""
+    return "\n".join(filter(None, (line + reason, *changes_since_success(store, run), run.advice)))

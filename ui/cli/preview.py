@@ -1,0 +1,123 @@
+"""Upcoming firings."""
+
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+
+import click
+from msgspec.structs import replace
+
+from ...app.actions.importing import check_items
+from ...app.actions.previewing import Preview, preview_of
+from ...app.clock import default_zone, utc_now, your_zone
+from ...app.exchange.files import read_file
+from ...app.home import Home
+from ...app.store.store import Store
+from ...models import zones
+from ...models.document import Document
+from ...models.errors import InputError, within
+from ...models.preview import clock_change_note, day_notes
+from ...models.references import DocumentShelf, Shelf
+from ...models.schedule import Schedule
+from ...models.settings import Settings
+from ...models.spelling import clock_24
+from ...models.timetable import Timetable, check_timetable
+from ...models.workflow import Workflow
+from ...models.your_time import coming_change, sentence
+from .common import json_option, open_store, print_json, read_moment, spell
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.option("--file", "path", type=click.Path(path_type=Path), help="Any file that import takes.")
+@click.option("--cron", help="A five-field cron expression.")
+@click.option("--timezone", default="", help="The zone of a cron or a file that names none.")
+@click.option("--after", help="Start after this instant, not now.")
+@click.option("--count", default=10, help="How many firings.", show_default=True)
+@json_option
+def preview(
+    name: str | None,
+    path: Path | None,
+    cron: str | None,
+    timezone: str,
+    after: str | None,
+    count: int,
+    as_json: bool,
+) -> None:
+    """Show upcoming firings. Nothing is stored."""
+    if sum(source is not None for source in (name, path, cron)) != 1:
+        raise InputError("give one of NAME, --file or --cron")
+    store = open_store() if name or Home.default().store.exists() else None
+    usual_zone = default_zone(store.settings.get() if store else Settings())
+    zones.zone(timezone or usual_zone)
+    since = read_moment(after, timezone or your_zone(), "--after") if after else utc_now()
+
+    def of(shelf: Shelf, item: Workflow | Schedule) -> Preview:
+        return preview_of(shelf, item, since, count, your_zone())
+
+    if path is not None:
+        previews = _of_file(path, store, usual_zone, timezone, of)
+    elif store and name is not None:
+        shared = None if store.workflows.find(name) else store.shelf.find(Schedule, name)
+        previews = [of(store.shelf, shared or store.workflows.named(name).workflow)]
+    else:
+        schedule = Schedule(name=cron or "", cron=cron or " ", timezone=timezone or usual_zone)
+        check_timetable(Timetable.of(schedule))
+        previews = [of(DocumentShelf(Document()), schedule)]
+    if as_json:
+        print_json([_as_json(each) for each in previews])
+    else:
+        click.echo("\n\n".join("\n".join(_lines(each, since)) for each in previews))
+
+
+def _of_file(
+    path: Path,
+    store: Store | None,
+    usual_zone: str,
+    timezone: str,
+    of: Callable[[Shelf, Workflow | Schedule], Preview],
+) -> list[Preview]:
+    reading = read_file(path, usual_zone, timezone)
+    with within(str(path)):
+        shelf = check_items(reading.items, store.shelf if store else None)
+    previews = []
+    for item in reading.items:
+        notes = [*item.warnings, *reading.warnings]
+        if isinstance(item.definition, Workflow | Schedule):
+            found = of(shelf, item.definition)
+            previews.append(replace(found, warnings=notes + found.warnings))
+        elif item.problem:
+            notes = [item.problem, *notes]
+            words = "Cannot be imported"
+            previews.append(
+                Preview(name=item.name, words=words, firings=[], timetables=[], warnings=notes)
+            )
+    return previews
+
+
+def _as_json(found: Preview) -> dict[str, object]:
+    firings = [firing.at.isoformat() for firing in found.firings]
+    return {
+        "name": found.name,
+        "words": found.words,
+        "firings": firings,
+        "warnings": found.warnings,
+    }
+
+
+def _lines(found: Preview, since: datetime) -> list[str]:
+    lines = [f"{found.name}: {found.words}"]
+    lines += dict.fromkeys(sentence(each, your_zone(), since) for each in found.timetables)
+    yours = zones.zone(your_zone())
+    for firing in found.firings:
+        same = firing.at.utcoffset() == firing.at.astimezone(yours).utcoffset()
+        there = (
+            "" if same else f"{clock_24(firing.at.time())} in {zones.place(str(firing.at.tzinfo))}"
+        )
+        values = ", ".join(f"{name} = {value}" for name, value in firing.values.items())
+        lines.append("  ".join(filter(None, (f"  {spell(firing.at)}", there, values))))
+    for timetable in found.timetables if found.firings else ():
+        first, last = (at.astimezone(timetable.zone).date() for at in (since, found.firings[-1].at))
+        lines += map(str, day_notes(timetable, first, last))
+        lines += [clock_change_note(timetable, since), coming_change(timetable, your_zone(), since)]
+    return [*filter(None, lines), *(f"Warning: {warning}" for warning in found.warnings)]

@@ -1,0 +1,138 @@
+"""Running workflows by hand, and waiting for them."""
+
+from collections.abc import Callable
+from datetime import UTC
+from pathlib import Path
+
+import click
+
+from ...app.actions import building, running
+from ...app.clock import your_zone
+from ...app.engine.building import Build
+from ...app.engine.requests import Request
+from ...app.engine.solo import Solo
+from ...app.store.store import Store
+from ...models.errors import InputError
+from ...models.run import Run
+from ...models.spelling import counted, parse_date
+from ...models.workflow import Environment
+from .building import ask_before_building, build_options, print_refusal
+from .common import open_store, read_moment, read_values
+from .following import Follower, summary
+
+
+@click.command()
+@click.argument("name")
+@build_options
+@click.option("--test", is_flag=True, help="A test run: it counts for nothing.")
+@click.option("--job", default="", help="Run only this job.")
+@click.option("--file", "files", multiple=True, help="For a workflow that watches a folder.")
+@click.option("--keep-offsets", is_flag=True, help="Wait for each job's start offset.")
+def run(
+    name: str,
+    values: tuple[str, ...],
+    first: str | None,
+    last: str | None,
+    instance: str,
+    environment: Environment | None,
+    overwrite: bool,
+    scheduled_only: bool,
+    yes: bool,
+    test: bool,
+    job: str,
+    files: tuple[str, ...],
+    keep_offsets: bool,
+) -> int:
+    """Run a workflow now and wait. Exits 0 on success, else 1."""
+    store = open_store()
+    stored = store.workflows.named(name)
+    if running.needs_file(stored.workflow) and not files:
+        raise InputError(f'"{name}" runs when files arrive; say which to use', "--file")
+    if last and not first:
+        raise InputError("give the first date too, with --date", "--to")
+    request = Request(
+        values=read_values(values),
+        day=parse_date(first, "--date") if first else None,
+        test=test,
+        job=job,
+        instance=instance,
+        environment=environment,
+        files=tuple(each if "://" in each else str(Path(each).absolute()) for each in files),
+        keep_offsets=keep_offsets,
+    )
+    if not (request.day and last):
+        return _wait(store, lambda: running.run_now(store, stored.id, request))
+    days = building.dates_between(request.day, parse_date(last, "--to"))
+    build = Build(request=request, overwrite=overwrite, scheduled_only=scheduled_only, at_once=True)
+    ask_before_building(store, stored.id, build, days, yes)
+    refused = []
+
+    def queue() -> list[Run]:
+        results = [
+            each for day in building.build_dates(store, stored.id, build, days) for each in day
+        ]
+        refused.extend(each for each in results if print_refusal(each))
+        return [each.run for each in results if each.run]
+
+    return _wait(store, queue) or int(any(not each.passed_over for each in refused))
+
+
+def _wait(store: Store, queue: Callable[[], list[Run]]) -> int:
+    with Solo(store) as solo:
+        runs = queue()
+        try:
+            ended = [_follow(store, solo, run.id, with_output=len(runs) == 1) for run in runs]
+            solo.finish()
+        except KeyboardInterrupt:
+            for run in reversed(runs):
+                if store.runs.get(run.id).is_live:
+                    running.stop(store, run.id)
+            solo.finish()
+            click.echo("Stopped.")
+            return 1
+    good = sum(run.status == "succeeded" for run in ended)
+    if len(ended) > 1:
+        click.echo(f"{good:,} of {counted(len(ended), 'run')} succeeded.")
+    return 0 if good == len(ended) else 1
+
+
+def _follow(store: Store, solo: Solo, run_id: int, *, with_output: bool) -> Run:
+    follower = Follower(store)
+    for run in solo.follow(run_id):
+        if with_output:
+            follower.print_new_output(run)
+    run = store.runs.get(run_id)
+    click.echo(summary(store, run))
+    return run
+
+
+@click.command()
+@click.argument("run_id", metavar="RUN", type=int)
+def stop(run_id: int) -> None:
+    """Stop a run and its processes, or cancel one that has not begun."""
+    store = open_store()
+    with Solo(store) as solo:
+        *_, run = solo.follow(running.stop(store, run_id).id)
+        solo.finish()
+    click.echo(summary(store, run))
+
+
+@click.command()
+@click.argument("run_id", metavar="RUN", type=int)
+@click.option("--slot", "slots", multiple=True, help="Of a folded row: this slot, not the last.")
+@click.option("--all", "every", is_flag=True, help="Of a folded row: every slot, in order.")
+def replay(run_id: int, slots: tuple[str, ...], every: bool) -> int:
+    """Run a slot or a run again, with its own dates, and wait."""
+    store = open_store()
+    chosen = [read_moment(text, your_zone(), "--slot").astimezone(UTC) for text in slots]
+    if every:
+        chosen = [slot.at for slot in running.slots_of(store, store.runs.get(run_id))]
+    return _wait(store, lambda: running.run_again(store, run_id, chosen or None))
+
+
+@click.command("resume-run")
+@click.argument("run_id", metavar="RUN", type=int)
+def resume_run(run_id: int) -> int:
+    """Go on from a run's failed jobs, and wait."""
+    store = open_store()
+    return _wait(store, lambda: [running.resume(store, run_id)])

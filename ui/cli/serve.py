@@ -1,0 +1,38 @@
+"""The scheduler alone."""
+
+import signal
+from contextlib import suppress
+from threading import Event
+
+import click
+
+from ...app.engine.scheduler import Scheduler
+from ...app.own_log import start_own_log
+from ...models.errors import InputError
+from .common import open_store
+
+
+@click.command()
+def serve() -> int:
+    """Run the scheduler, with no window."""
+    store = open_store()
+    if not store.writable:
+        raise InputError(f"you have no write access to {store.home.store}")
+    start_own_log(store.home)
+    scheduler = Scheduler(store.home, on_trouble=_tell)
+    asked_to_stop = Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: asked_to_stop.set())
+    if not scheduler.start():
+        raise InputError(f"another Tickwell is scheduling {store.home.store}")
+    if scheduler.wait_until_ready():
+        click.echo(f"Tickwell is ready, and scheduling {store.home.store}")
+    while scheduler.is_running and not asked_to_stop.wait(1):
+        pass
+    scheduler.stop()
+    return 0 if asked_to_stop.is_set() else 1
+
+
+def _tell(trouble: str) -> None:
+    with suppress(OSError):  # The full disk may be the one that this goes to.
+        click.echo(trouble or "Scheduling has resumed.", err=True)

@@ -1,0 +1,156 @@
+"""Listing, switching and explaining workflows."""
+
+import click
+
+from ...app.actions import named, workflows
+from ...app.actions.why import why as explain
+from ...app.clock import your_zone
+from ...models.errors import InputError, check_range
+from ...models.run import STATUS_WORDS
+from ...models.schedule import Schedule
+from .common import (
+    confirm,
+    iso,
+    json_option,
+    open_store,
+    print_json,
+    print_table,
+    read_moment,
+    spell,
+    yes_option,
+)
+
+
+@click.command("list")
+@json_option
+def list_(as_json: bool) -> None:
+    """List the workflows."""
+    rows = open_store().history.overview()
+    if as_json:
+        print_json(
+            [
+                {"name": name, "enabled": on, "next": iso(next_slot), "last_status": status}
+                for name, on, next_slot, status in rows
+            ]
+        )
+    elif rows:
+        print_table(
+            ("Workflow", "Switch", "Next, in your time", "Last run"),
+            (
+                (
+                    name,
+                    "On" if on else "Off",
+                    spell(at),
+                    STATUS_WORDS[last] if last else "Never run",
+                )
+                for name, on, at, last in rows
+            ),
+        )
+    else:
+        click.echo("There are no workflows yet. Import a file, or open the window: tickwell")
+
+
+def _switch(name: str, on: bool, trigger: int | None) -> None:
+    store, word = open_store(), "on" if on else "off"
+    if not store.workflows.find(name) and store.shelf.find(Schedule, name):
+        named.switch_schedule(store, name, on)
+        return click.echo(f'The shared schedule "{name}" is {word}.')
+    stored = store.workflows.named(name)
+    if trigger is None:
+        workflows.switch(store, stored.id, on)
+        return click.echo(f'"{name}" is {word}.')
+    check_range(trigger, 1, len(stored.workflow.triggers), "--trigger")
+    workflows.switch_trigger(store, stored.id, stored.workflow.triggers[trigger - 1].id, on)
+    click.echo(f'Trigger {trigger} of "{name}" is {word}.')
+
+
+_trigger_option = click.option("--trigger", type=int, help="Only this trigger, counted from 1.")
+
+
+@click.command()
+@click.argument("name")
+@_trigger_option
+def on(name: str, trigger: int | None) -> None:
+    """Turn a workflow, or a shared schedule, on."""
+    _switch(name, True, trigger)
+
+
+@click.command()
+@click.argument("name")
+@_trigger_option
+def off(name: str, trigger: int | None) -> None:
+    """Turn a workflow, or a shared schedule, off."""
+    _switch(name, False, trigger)
+
+
+@click.command()
+@click.argument("name")
+@click.option("--at", help="Ask about the slot at this time, past or coming.")
+@json_option
+def why(name: str, at: str | None, as_json: bool) -> None:
+    """Say whether the next slot will start, or what became of one."""
+    store = open_store()
+    moment = read_moment(at, your_zone(), "--at") if at else None
+    answer = explain(store, store.workflows.named(name).id, spell, moment)
+    if as_json:
+        conditions = [{"met": each.met, "words": each.words} for each in answer.conditions]
+        found = {"answer": answer.headline, "slot": iso(answer.slot), "conditions": conditions}
+        return print_json(found | {"runs": [run.id for run in answer.runs]})
+    click.echo(answer.headline)
+    for condition in answer.conditions:
+        click.echo(f"  {'✓ met    ' if condition.met else '✗ not met'}  {condition.words}")
+
+
+@click.command()
+@click.argument("name")
+@yes_option
+def delete(name: str, yes: bool) -> None:
+    """Delete a workflow, or a shared schedule. Runs are kept."""
+    store = open_store()
+    is_shared = not store.workflows.find(name) and store.shelf.find(Schedule, name)
+    workflow_id = 0 if is_shared else store.workflows.named(name).id
+    confirm(f'Delete "{name}"?', yes)
+    if is_shared:
+        named.delete_named(store, Schedule, name)
+    else:
+        workflows.delete(store, workflow_id)
+    click.echo(f'"{name}" is deleted.')
+
+
+@click.command()
+@click.argument("name")
+def duplicate(name: str) -> None:
+    """Copy a workflow. The copy starts off."""
+    store = open_store()
+    copy = workflows.duplicate(store, store.workflows.named(name).id)
+    click.echo(f'"{copy.workflow.name}" is made, and is off.')
+
+
+def _lock(name: str, group: bool, locked: bool) -> None:
+    store = open_store()
+    if not group:
+        workflows.set_locked(store, store.workflows.named(name).id, locked)
+    elif name in store.workflows.groups():
+        named.lock_group(store, name, locked)
+    else:
+        raise InputError(f'there is no group named "{name}"')
+    click.echo(f'"{name}" is {"locked" if locked else "unlocked"}.')
+
+
+_group_option = click.option("--group", is_flag=True, help="NAME is a group's.")
+
+
+@click.command()
+@click.argument("name")
+@_group_option
+def lock(name: str, group: bool) -> None:
+    """Make a workflow view only."""
+    _lock(name, group, True)
+
+
+@click.command()
+@click.argument("name")
+@_group_option
+def unlock(name: str, group: bool) -> None:
+    """Let a locked workflow be changed."""
+    _lock(name, group, False)

@@ -1,0 +1,86 @@
+"""Starting the window, the tray and the embedded scheduler."""
+
+import logging
+import os
+import signal
+import sys
+from types import TracebackType
+
+from PySide6.QtWidgets import QApplication
+
+from ...app.actions.backups import restore
+from ...app.home import Home
+from ...app.own_log import start_own_log
+from ...app.store.backups import backups
+from ...app.store.errors import DamagedStore, StoreError
+from ...models.errors import InputError
+from .backend import Backend
+from .only_window import OnlyWindow
+from .theme import apply_theme
+from .widgets.dialogs import ask
+from .window import MainWindow
+
+log = logging.getLogger(__name__)
+
+_SCREEN_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+
+
+def open_backend(home: Home) -> Backend | None:
+    """Offer a backup in place of a damaged store. None when the user, or the store, says no."""
+    try:
+        return Backend(home)
+    except StoreError as error:
+        apply_theme("system")
+        if not isinstance(error, DamagedStore):
+            ask(None, "Tickwell cannot open its store", f"{error}\n{home.store}", "Quit", cancel="")
+            return None
+    newest = next(iter(backups(home)), None)
+    choices = ["Start empty", *([f"Restore {newest.stem}"] if newest else [])]
+    text = "It will be set aside, whole. Nothing from before the backup's time is lost."
+    answer = ask(None, "Tickwell's store is damaged", text, *choices, cancel="Quit")
+    if not answer:
+        return None
+    try:
+        restore(home, None if answer == choices[0] else newest)
+    except InputError as error:
+        ask(None, "That backup cannot be restored", str(error), "OK", cancel="")
+    return open_backend(home)
+
+
+def _log_fault(
+    kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    log.error("A fault in the window", exc_info=(kind, error, trace))
+    sys.__excepthook__(kind, error, trace)
+
+
+def run_desktop(*, minimized: bool) -> int:
+    if sys.platform == "linux" and not any(map(os.environ.get, _SCREEN_VARIABLES)):
+        raise InputError("there is no screen to open the window on; try `tickwell serve`")
+    application = QApplication(["tickwell"])
+    application.setApplicationName("Tickwell")
+    application.setDesktopFileName("tickwell")
+    application.setQuitOnLastWindowClosed(False)
+    home = Home.default()
+    backend = open_backend(home)
+    if backend is None:
+        return 2
+    only_window = OnlyWindow(home)
+    if not only_window.claim():
+        only_window.knock()
+        return 0
+    start_own_log(home)
+    sys.excepthook = _log_fault
+    window = MainWindow(backend)
+    only_window.when_knocked(window.bring_forward)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: window.quitter.leave())
+    # Logging out must not be held up by the question that closing asks.
+    application.commitDataRequest.connect(lambda: setattr(window.quitter, "is_leaving", True))
+    if not minimized:
+        window.show()
+    backend.start_scheduling()
+    status = application.exec()
+    window.remember()
+    backend.close()
+    return status

@@ -1,0 +1,61 @@
+"""Quitting while runs are going: wait, stop them, or cancel."""
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication, QProgressBar, QWidget
+
+from ...app.actions.running import stop_all
+from ...models.spelling import counted
+from .backend import Backend
+from .widgets.basics import Label
+from .widgets.dialogs import Dialog, ask
+
+
+class Quitter(QObject):
+    def __init__(self, backend: Backend, window: QWidget) -> None:
+        super().__init__(window)
+        self.backend, self.window = backend, window
+        self.is_leaving = False
+
+    def _going(self) -> int:
+        """Runs are not this window's concern when another process schedules them."""
+        return len(self.backend.store.runs.going("")) if self.backend.scheduler.is_running else 0
+
+    def ask(self) -> None:
+        going = self._going()
+        if not going:
+            return self.leave()
+        title = f"{counted(going, 'run')} {'is' if going == 1 else 'are'} still going"
+        them = "it" if going == 1 else "them"
+        stop, wait = f"Stop {them} and quit", "Wait, then quit"
+        answer = ask(
+            self.window, title, "No schedule runs until Tickwell starts again.", stop, wait
+        )
+        if answer == stop:
+            self.backend.act(stop_all)
+        if answer:
+            self._wait(
+                "Stopping…" if answer == stop else "Tickwell will quit when the runs are over"
+            )
+
+    def _wait(self, title: str) -> None:
+        dialog = Dialog(self.window, title)
+        label = Label("", "muted")
+        dialog.body.addWidget(label)
+        dialog.body.addWidget(QProgressBar(minimum=0, maximum=0, textVisible=False))
+        dialog.add_button("Do not quit", dialog.reject)
+
+        def look() -> None:
+            going = self._going()
+            label.setText(f"{counted(going, 'run')} to go")
+            if not going:
+                dialog.accept()
+                self.leave()
+
+        watching = self.backend.changed.connect(look)
+        dialog.finished.connect(lambda: QObject.disconnect(watching))
+        dialog.open()
+        look()
+
+    def leave(self) -> None:
+        self.is_leaving = True
+        QApplication.exit()

@@ -1,0 +1,95 @@
+"""The list of pages, and the scheduler's state beneath it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QPushButton, QVBoxLayout
+
+from ...app.actions.settings import pause
+from .backend import Backend
+from .theme import colours, sized
+from .widgets.basics import Card, Label, fill, link, row
+from .widgets.status import paint_pill, pill_size
+from .wording import from_now
+
+PAGES = ("workflows", "schedules", "upcoming", "runs", "calendars", "connections", "settings")
+
+_STATES = {
+    "running": ("Scheduler running", "good_fill"),
+    "elsewhere": ("Running as a service", "good_fill"),
+    "in trouble": ("Cannot schedule", "bad_fill"),
+    "stopped": ("Scheduler stopped", "bad_fill"),
+    "paused": ("Paused", "warn_fill"),
+}
+
+
+class _PageButton(QPushButton):
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self.badge = 0
+        self.setProperty("role", "page")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCheckable(True)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.badge:
+            text = f"{self.badge:,}"
+            left = self.width() - pill_size(self.font(), text).width() - 9
+            paint_pill(QPainter(self), QPointF(left, self.height() / 2), text, "bad")
+
+
+class Sidebar(QFrame):
+    def __init__(self, backend: Backend, show_page: Callable[[str], None]) -> None:
+        super().__init__()
+        self.backend = backend
+        self.setObjectName("sidebar")
+        self.buttons = {name: _PageButton(name.title()) for name in PAGES}
+        for number, (name, page_button) in enumerate(self.buttons.items(), 1):
+            page_button.clicked.connect(partial(lambda name, _=False: show_page(name), name))
+            page_button.setShortcut(f"Ctrl+{number}")
+        brand = Label("Tickwell")
+        brand.setFont(sized(self.font(), 1.25, bold=True))
+        brand.setContentsMargins(10, 6, 0, 12)
+        self.dot, self.state, self.next = Label("●"), Label(), Label("", "muted")
+        self.pause = link("Pause all", self._toggle_pause)
+        status = Card(
+            "", row(self.dot, self.state, None, spacing=5), self.next, row(self.pause, None)
+        )
+        status.body.setContentsMargins(10, 9, 6, 9)
+        status.body.setSpacing(4)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(10, 10, 10, 16)
+        layout.setSpacing(2)
+        fill(layout, brand, *self.buttons.values(), None, status)
+        widest = max(self.fontMetrics().horizontalAdvance(words) for words, _ in _STATES.values())
+        self.setFixedWidth(max(190, widest + 64))
+
+    def mark(self, current: str) -> None:
+        for name, page_button in self.buttons.items():
+            page_button.setChecked(name == current)
+            page_button.setFont(sized(self.font(), bold=name == current))
+
+    def refresh(self) -> None:
+        store, state = self.backend.store, self.backend.scheduler_state
+        paused, works = store.settings.get().paused, state in ("running", "elsewhere")
+        words, dot = _STATES["paused" if paused and works else state]
+        self.state.setText(words)
+        if self.dot.styleSheet() != (sheet := f"color: {getattr(colours(), dot)}"):
+            self.dot.setStyleSheet(sheet)
+        soonest = store.triggers.soonest()
+        coming = soonest and soonest.next_slot
+        upcoming = f"Next {from_now(coming, self.backend.now())}" if coming else "Nothing planned"
+        self.next.setText(upcoming if works and not paused else "Nothing will start")
+        self.pause.setText("Resume" if paused else "Pause all")
+        self.pause.setEnabled(store.writable)
+        runs = self.buttons["runs"]
+        runs.badge = store.history.attention_count()
+        runs.setAccessibleDescription(f"{runs.badge} need attention" if runs.badge else "")
+        runs.update()
+
+    def _toggle_pause(self) -> None:
+        paused = not self.backend.store.settings.get().paused
+        self.backend.act(lambda store: pause(store, paused))

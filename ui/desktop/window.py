@@ -1,0 +1,198 @@
+"""The main window: the sidebar, the banners, and whichever page is on show."""
+
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
+
+from ...app.actions.settings import pause
+from ...app.store.history import Show
+from ...models.workflow import Workflow
+from .backend import Backend
+from .page import Page
+from .quitting import Quitter
+from .sidebar import PAGES, Sidebar
+from .theme import RESOURCES, apply_theme
+from .widgets.basics import Banner, boxed, column, link, row
+from .widgets.dialogs import ask, tell
+from .widgets.toast import Toast
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, backend: Backend) -> None:
+        super().__init__()
+        apply_theme(backend.store.settings.get().theme)
+        self.backend = backend
+        self.has_tray: Callable[[], bool] = lambda: False
+        self.memory = QSettings(str(backend.home.folder / "window.ini"), QSettings.Format.IniFormat)
+        self.quitter = Quitter(backend, self)
+        self._pages: dict[str, Page] = {}
+        self._current = ""
+        self.setWindowTitle("Tickwell")
+        self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "tickwell.svg")))
+        self.setAcceptDrops(True)
+        self._lay_out()
+        self._connect()
+        self.resize(QSize(1200, 780).boundedTo(self.screen().availableSize() - QSize(0, 40)))
+        if isinstance(geometry := self.memory.value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        last = self.memory.value("page")
+        self._turn_to(str(last) if last in PAGES else "workflows")
+
+    def _lay_out(self) -> None:
+        backend = self.backend
+        self.sidebar = Sidebar(backend, self.show_page)
+        self.stack = QStackedWidget()
+        self.stack.setObjectName("pages")
+        self._restart = link("Start it again", backend.start_scheduling)
+        self._restore = link("Restore a backup…", lambda: self.show_page("settings"))
+        self.trouble = Banner("bad", self._restart, self._restore)
+        self.paused = Banner("warn", link("Resume", lambda: backend.act(lambda s: pause(s, False))))
+        self.view_only = Banner("accent")
+        self._banners = boxed(column(self.trouble, self.paused, self.view_only))
+        self._banners.setContentsMargins(22, 14, 22, 0)
+        content = column(self._banners, self.stack, spacing=0)
+        content.setStretch(1, 1)
+        self.setCentralWidget(boxed(row(self.sidebar, content, spacing=0)))
+        self.toast = Toast(self.stack)
+        self.stack.setFocus()
+
+    def _connect(self) -> None:
+        self.backend.changed.connect(self.refresh)
+        self.backend.complained.connect(self._complain)
+        QApplication.styleHints().colorSchemeChanged.connect(self.refresh)
+        self._minute = QTimer(self, singleShot=True)
+        self._minute.timeout.connect(self.refresh)
+        QShortcut(QKeySequence("Ctrl+N"), self, self.new_workflow)
+        QShortcut(QKeySequence("Ctrl+Q"), self, self.quit)
+        QShortcut(QKeySequence("Ctrl+W"), self, self.close)
+
+    def page(self, name: str) -> Any:
+        """Each page is `<name>/page.py`'s `<Name>Page`, imported when it is first wanted."""
+        if name not in self._pages:
+            module = import_module(f".{name}.page", __package__)
+            self._pages[name] = getattr(module, f"{name.title()}Page")(self.backend, self)
+            self.stack.addWidget(self._pages[name])
+        return self._pages[name]
+
+    def may_leave_page(self) -> bool:
+        return not self._current or self._pages[self._current].may_leave()
+
+    def _turn_to(self, name: str, prepare: Callable[[Any], object] | None = None) -> None:
+        if (name != self._current or prepare) and not self.may_leave_page():
+            name, prepare = self._current, None
+        page = self.page(name)
+        if prepare:
+            prepare(page)
+        self._current = name
+        self.stack.setCurrentWidget(page)
+        self.toast.raise_()
+        self.sidebar.mark("workflows" if name == "editor" else name)
+        self.refresh()
+
+    def refresh(self) -> None:
+        if not self.isVisible():
+            return
+        backend, settings = self.backend, self.backend.store.settings.get()
+        apply_theme(settings.theme)
+        self.sidebar.refresh()
+        trouble = "" if backend.scheduler_state == "elsewhere" else backend.scheduler.trouble
+        self.trouble.show_text(trouble)
+        self._restart.setVisible(backend.scheduler_state == "stopped")
+        self._restore.setVisible("damaged" in trouble)
+        paused = "Tickwell is paused. Nothing starts by itself; runs by hand still work."
+        self.paused.show_text(paused if settings.paused else "")
+        view_only = "View only: you have no write access to this store."
+        self.view_only.show_text("" if backend.store.writable else view_only)
+        self._banners.setVisible(bool(trouble or settings.paused or not backend.store.writable))
+        self._pages[self._current].refresh()
+        self._minute.start((61 - backend.now().second) * 1000)
+
+    def bring_forward(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+
+    def _go(self, name: str, prepare: Callable[[Any], object] | None = None) -> None:
+        self.bring_forward()
+        self._turn_to(name, prepare)
+
+    def show_page(self, name: str) -> None:
+        self._go(name)
+
+    def edit(self, workflow_id: int) -> None:
+        self._go("editor", lambda page: page.open_saved(workflow_id))
+
+    def new_workflow(self, draft: Workflow | None = None, script: str = "") -> None:
+        if self.backend.store.writable:
+            self._go("editor", lambda page: page.open_new(draft, script))
+
+    def show_run(self, run_id: int) -> None:
+        self._go("runs", lambda page: page.select_run(run_id))
+
+    def show_runs(self, workflow_id: int | None = None, show: Show = "all") -> None:
+        self._go("runs", lambda page: page.show_only(workflow_id, show))
+
+    def say(
+        self, text: str, action: str = "", on_action: Callable[[], object] | None = None
+    ) -> None:
+        self.toast.say(text, action, on_action)
+
+    def _complain(self, words: str) -> None:
+        self.bring_forward()
+        tell(self, "That did not work", words)
+
+    def quit(self) -> None:
+        if self.may_leave_page():
+            self.remember()
+            self.quitter.ask()
+
+    def remember(self) -> None:
+        self.memory.setValue("geometry", self.saveGeometry())
+        self.memory.setValue("page", self._current)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.remember()
+        if self.quitter.is_leaving:
+            return
+        event.ignore()
+        if self.has_tray():
+            self.hide()
+            return
+        text = "This desktop has no tray. Schedules run only while Tickwell is open."
+        answer = ask(self, "Quit Tickwell?", text, "Quit", "Minimise")
+        if answer == "Quit":
+            self.quit()
+        elif answer:
+            self.showMinimized()
+
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if event.type() in (QEvent.Type.Show, QEvent.Type.Hide):
+            self.backend.set_on_show(event.type() == QEvent.Type.Show)
+            self.refresh()
+        elif event.type() == QEvent.Type.Resize and self.toast.isVisible():
+            self.toast.place()
+        return handled
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        path = next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile())
+        # The program that the file was dragged from waits until this returns.
+        QTimer.singleShot(0, self, lambda: self._open_dropped(Path(path)))
+
+    def _open_dropped(self, path: Path) -> None:
+        if path.suffix.lower() in (".toml", ".xml", ".json", ".cron", ".crontab"):
+            from .importing.dialog import ImportDialog
+
+            ImportDialog(self.backend, self, self, path).open()
+        else:
+            self.new_workflow(script=str(path))
