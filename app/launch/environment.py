@@ -1,38 +1,94 @@
-"""The variables that every job starts with."""
+"""The variables that every job starts with: the user's, and nothing of Tickwell's own."""
 
 import os
 import subprocess
 import sys
-from functools import cache
+import tempfile
+import time
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from threading import Lock
 
 from ...models.parameters import RESERVED
 
-
-@cache
-def _login_path() -> str:
-    """A program started from the desktop lacks what the user's profile adds to PATH."""
-    shell = os.environ.get("SHELL")
-    if sys.platform == "win32" or not shell:
-        return ""
-    try:
-        printed = subprocess.run(
-            [shell, "-l", "-c", "printenv PATH"],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=5,
-            start_new_session=True,
-        ).stdout
-    except (OSError, subprocess.TimeoutExpired):
-        return ""
-    return os.fsdecode(printed).strip().rpartition("\n")[2]
+_FOR_PYTHON = {"PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8", "PYTHONUNBUFFERED": "1"}
+_SECONDS_FOR_THE_LOGIN_SHELL = 5
+_lock = Lock()  # Jobs that start together share one login shell.
 
 
-@cache
+def own_python() -> str | None:
+    """The Python that runs Tickwell, in the form that has standard streams. None in a bundle."""
+    if getattr(sys, "frozen", False):
+        return None
+    running = Path(sys.executable)
+    return str(running.with_name("python.exe") if sys.platform == "win32" else running)
+
+
 def base_environment() -> dict[str, str]:
-    variables = dict(os.environ)
-    for name in RESERVED:
-        if name != "home":
-            variables.pop(f"TICKWELL_{name.upper()}", None)
-    folders = os.pathsep.join((_login_path(), variables.get("PATH", os.defpath))).split(os.pathsep)
-    variables["PATH"] = os.pathsep.join(dict.fromkeys(filter(None, folders)))
-    return variables | {"PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8", "PYTHONUNBUFFERED": "1"}
+    """Shared between callers: copy it to change it."""
+    # Windows tells its PATH cheaply, so a Python installed a moment ago is found with no restart.
+    period = int(time.monotonic() / 5) if sys.platform == "win32" else 0
+    with _lock:
+        return _environment(period)
+
+
+@lru_cache(maxsize=1)
+def _environment(period: int) -> dict[str, str]:
+    return read_environment()
+
+
+def read_environment() -> dict[str, str]:
+    variables = _inherited()
+    login = _folders(_login_path(variables))
+    # What the login lacks was put there on purpose, as by activating an environment.
+    added = [each for each in _folders(variables.get("PATH", os.defpath)) if each not in login]
+    variables["PATH"] = os.pathsep.join(dict.fromkeys([*added, *login]))
+    return variables | _FOR_PYTHON
+
+
+def _folders(path: str) -> list[str]:
+    return [folder for folder in path.split(os.pathsep) if folder]
+
+
+def _inherited() -> dict[str, str]:
+    of_a_job = {f"TICKWELL_{name.upper()}" for name in RESERVED if name != "home"}
+    variables = {name: value for name, value in os.environ.items() if name not in of_a_job}
+    if bundle := getattr(sys, "_MEIPASS", None):
+        variables = {name: variables[name] for name in variables if not name.startswith("_PYI_")}
+        for name in ("PATH", "QT_PLUGIN_PATH", "QML2_IMPORT_PATH"):
+            _remove_folders(variables, name, inside=bundle)
+    elif sys.prefix != sys.base_prefix:
+        for name in ("PATH", "VIRTUAL_ENV"):
+            _remove_folders(variables, name, inside=sys.prefix)
+    return variables
+
+
+def _remove_folders(variables: dict[str, str], name: str, inside: str) -> None:
+    folders = _folders(variables.pop(name, ""))
+    if kept := [each for each in folders if not Path(os.path.abspath(each)).is_relative_to(inside)]:
+        variables[name] = os.pathsep.join(kept)
+
+
+def _login_path(variables: dict[str, str]) -> str:
+    """A program started from the desktop lacks what the user's profile adds to PATH."""
+    if sys.platform == "win32":
+        from ..system.windows import login_path
+
+        return login_path()
+    if not (shell := variables.get("SHELL")):
+        return ""
+    # A profile may print, and may leave a program going that would hold a pipe open.
+    with suppress(OSError, subprocess.TimeoutExpired), tempfile.TemporaryFile() as output:
+        subprocess.run(
+            [shell, "-l", "-c", "echo tickwell-path; /usr/bin/printenv PATH"],
+            env=variables,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=subprocess.DEVNULL,
+            timeout=_SECONDS_FOR_THE_LOGIN_SHELL,
+            start_new_session=True,
+        )
+        output.seek(0)
+        return os.fsdecode(output.read()).partition("tickwell-path\n")[2].partition("\n")[0]
+    return ""
