@@ -1,0 +1,162 @@
+"""Choosing which slots of a folded row to replay."""
+
+from datetime import datetime
+from typing import Any
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
+
+from ....app.actions import running
+from ....app.store.history import Listed
+from ....models.run import Run
+from ....models.spelling import counted
+from ....models.timetable import Firing
+from ..backend import Backend
+from ..page import Shell
+from ..widgets.basics import Card, Label, link, row
+from ..widgets.dialogs import Dialog
+from ..wording import local, when
+from .reporting import report_runs
+
+Index = QModelIndex | QPersistentModelIndex
+
+
+class _Slots(QAbstractListModel):
+    """Newest first."""
+
+    ticked = Signal()
+
+    def __init__(self, parent: QWidget, now: datetime) -> None:
+        super().__init__(parent)
+        self.now = now
+        self.slots: list[Firing] = []
+        self.chosen: set[int] = set()
+
+    def fill(self, slots: list[Firing]) -> None:
+        self.beginResetModel()
+        self.slots = slots[::-1]
+        self.endResetModel()
+
+    def choose(self, rows: set[int]) -> None:
+        self.chosen = rows
+        self.ticked.emit()
+
+    def rowCount(self, parent: Index = QModelIndex()) -> int:
+        return 0 if parent.isValid() else len(self.slots)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.DisplayRole:
+            slot = self.slots[index.row()]
+            other_date = f", for {slot.day}" if slot.day != local(slot.at).date() else ""
+            return when(slot.at, self.now) + other_date
+        if role == Qt.ItemDataRole.CheckStateRole:
+            return Qt.CheckState.Checked if index.row() in self.chosen else Qt.CheckState.Unchecked
+        return None
+
+
+class _SlotList(QTableView):
+    """A click or Space ticks a slot; with Shift, every slot from the last one ticked."""
+
+    def __init__(self, slots: _Slots) -> None:
+        super().__init__()
+        self.slots, self._anchor = slots, 0
+        self.setAccessibleName("Slots")
+        self.setModel(slots)
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionMode(self.SelectionMode.SingleSelection)
+        self.verticalHeader().hide()
+        self.horizontalHeader().hide()
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.setMinimumHeight(200)
+        slots.ticked.connect(self.viewport().update)
+
+    def _tick(self, row: int, modifiers: Qt.KeyboardModifier) -> None:
+        if modifiers & Qt.KeyboardModifier.ShiftModifier:
+            first, last = sorted((self._anchor, row))
+            self.slots.choose(self.slots.chosen | set(range(first, last + 1)))
+        elif row >= 0:
+            self._anchor = row
+            self.slots.choose(self.slots.chosen ^ {row})
+
+    def mousePressEvent(self, event: Any) -> None:
+        super().mousePressEvent(event)
+        if (index := self.indexAt(event.position().toPoint())).isValid():
+            self._tick(index.row(), event.modifiers())
+
+    def keyPressEvent(self, event: Any) -> None:
+        if event.key() == Qt.Key.Key_Space and self.currentIndex().isValid():
+            self._tick(self.currentIndex().row(), event.modifiers())
+        else:
+            super().keyPressEvent(event)
+
+
+class SlotsDialog(Dialog):
+    def __init__(
+        self, backend: Backend, shell: Shell, parent: QWidget | None, listed: Listed
+    ) -> None:
+        super().__init__(parent, f"Replay {listed.title}", 480)
+        self.backend, self.shell, self.run = backend, shell, listed.run
+        self.slots = slots = _Slots(self, backend.now())
+        self.list = _SlotList(slots)
+        words = f"{counted(self.run.slots, 'slot')} did not start. {self.run.reason}. "
+        words += "Those that you tick run oldest first, each with its own date."
+        words += " Some have been replayed already." if self.run.replayed else ""
+        self.body.addWidget(Label(words, wrap=True))
+        self.body.addLayout(
+            row(
+                Label("Tick", "muted"),
+                link("The latest", lambda: slots.choose({0})),
+                link("The last of each day", self._choose_daily),
+                link("All", lambda: slots.choose(set(range(len(slots.slots))))),
+                link("None", lambda: slots.choose(set())),
+                None,
+                spacing=14,
+            )
+        )
+        self.body.addWidget(Card("", self.list), 1)
+        self.add_button("Cancel", self.reject)
+        self.replay = self.add_button("Replay", self._replay, "primary")
+        self.replay.setEnabled(False)
+        slots.ticked.connect(self._count)
+        backend.in_background(
+            lambda store: running.slots_of(store, listed.run),
+            self._fill,
+            self.show_error,
+            owner=self,
+        )
+
+    def _fill(self, slots: list[Firing]) -> None:
+        self.slots.fill(slots)
+        self.slots.choose({0})
+        self.list.setCurrentIndex(self.slots.index(0))
+        self.list.setFocus()
+
+    def _choose_daily(self) -> None:
+        slots = self.slots.slots
+        rows = range(len(slots))
+        self.slots.choose({row for row in rows if not row or slots[row].day != slots[row - 1].day})
+
+    def _count(self) -> None:
+        count, most = len(self.slots.chosen) if self.slots.slots else 0, running.MOST_REPLAYS
+        self.replay.setText(f"Replay {counted(count, 'slot')}" if count else "Replay")
+        self.replay.setEnabled(0 < count <= most and self.backend.store.writable)
+        self.error.show_text(f"{most:,} slots can be replayed at once, at most." * (count > most))
+
+    def _replay(self) -> None:
+        run_id, chosen = self.run.id, [self.slots.slots[row].at for row in self.slots.chosen]
+        self.replay.setEnabled(False)
+        self.backend.act(
+            lambda store: running.run_again(store, run_id, chosen),
+            self._started,
+            self._refused,
+            owner=self,
+        )
+
+    def _started(self, runs: list[Run]) -> None:
+        self.accept()
+        report_runs(self.backend, self.shell, runs)
+
+    def _refused(self, error: Exception) -> None:
+        self._count()
+        self.show_error(error)

@@ -1,0 +1,102 @@
+"""A run, in the few words that a row or a heading has room for."""
+
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+
+from ....app.store.history import Listed
+from ....models.run import EVENT_WORDS, STATUS_WORDS, JobRun, Run
+from ....models.spelling import counted, duration_words
+from ....models.workflow import Value
+from ..widgets.status import sign_of
+from ..wording import local, sentence_case, time_words, when
+
+
+def shortened(text: str, most: int = 300) -> str:
+    """As one line."""
+    return " ".join(text[:most].split()) + ("…" if len(text) > most else "")
+
+
+def file_name(path: str) -> str:
+    return path.replace("\\", "/").rstrip("/").rpartition("/")[2]
+
+
+def title_words(listed: Listed) -> str:
+    files = listed.run.files
+    which = file_name(files[0]) if len(files) == 1 else counted(len(files), "file")
+    return f"{listed.title}: {which}" if files else listed.title
+
+
+def planned_words(run: Run, now: datetime) -> str:
+    first, last = run.planned, run.last_planned
+    if last and local(last).date() == local(first).date():
+        return f"{when(first, now)}–{time_words(local(last))}"
+    return " – ".join(when(moment, now) for moment in (first, last) if moment)
+
+
+def took_words(run: Run, now: datetime) -> str:
+    if run.started and run.finished:
+        return duration_words(run.finished - run.started)
+    return so_far(run.started, now) if run.started and run.status == "running" else ""
+
+
+def so_far(started: datetime, now: datetime) -> str:
+    return duration_words(timedelta(seconds=(now - started) // timedelta(seconds=1)))
+
+
+def values_words(values: Mapping[str, Value]) -> str:
+    return ", ".join(f"{name} = {shortened(str(value), 80)}" for name, value in values.items())
+
+
+def why_words(run: Run, now: datetime) -> str:
+    """Its reason; or else what it waits for, or what sets it apart."""
+    if run.type == "catch_up" and run.started and run.status in ("running", "succeeded"):
+        cause = f": {lower_first(run.reason)}" if run.reason else ""
+        return f"Started {time_words(local(run.started))}{cause}"
+    if run.reason:
+        return shortened(run.reason)
+    if run.status == "running" and not any(job.status == "running" for job in run.jobs):
+        for job in (job for job in run.jobs if job.next_start or job.reason == "Queued"):
+            return f"{job.name}: " * (len(run.jobs) > 1) + job_words(job, now)
+    if badges := {EVENT_WORDS[badge]: 1 for job in run.jobs for badge in job.badges}:
+        return ", ".join(badges)
+    dated = f"For {run.day}" if run.backfill else ""
+    only = f"Only {run.only_job}" if run.only_job else ""
+    return shortened(" · ".join(filter(None, (dated, only, values_words(run.values)))))
+
+
+def lower_first(sentence: str) -> str:
+    """To follow a colon. Only "The" and the like are known not to be names."""
+    plain = sentence.startswith(("The ", "A ", "It "))
+    return sentence[0].lower() + sentence[1:] if plain else sentence
+
+
+def job_words(job: JobRun, now: datetime) -> str:
+    """ "✓ 31 s", "✕ 3 attempts", "Not run: load failed"."""
+    count, outcome = len(job.attempts), job.last_outcome
+    if job.status == "waiting" and job.next_start:
+        at = time_words(local(job.next_start))
+        if outcome is None or outcome.kind == "succeeded":
+            return f"Runs again at {at}"
+        code = "Failed" if outcome.exit_code is None else f"Exit code {outcome.exit_code}"
+        return f"{code}; retry at {at}"
+    if job.status == "waiting":
+        return sentence_case(job.reason) or "Waiting"
+    if not count or job.status in ("not_run", "missed_start"):
+        return f"{STATUS_WORDS[job.status]}: {shortened(job.reason)}"
+    last = job.attempts[-1]
+    if not last.finished:
+        return f"▶ {so_far(last.started, now)}" + f", attempt {count}" * (count > 1)
+    took = counted(count, "attempt") if count > 1 else duration_words(last.finished - last.started)
+    how = "" if job.status in ("succeeded", "failed") else f"{STATUS_WORDS[job.status]}, "
+    return f"{sign_of(job.status)} {how}{took}"
+
+
+def replay_caption(run: Run) -> str:
+    return "Run again" if not run.can_replay else "Replay…" if run.slots > 1 else "Replay"
+
+
+def ending_words(listed: Listed, now: datetime) -> str:
+    run = listed.run
+    if run.status == "succeeded":
+        return f"{listed.title} succeeded in {took_words(run, now)}."
+    return f"{listed.title}: {run.status_words.lower()}. {shortened(run.reason)}"
