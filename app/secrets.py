@@ -1,15 +1,28 @@
 """Secrets, which live in the system's keyring and nowhere else."""
 
+import json
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from urllib.parse import quote, quote_plus
 
 from ..models.document import Connection
 from ..models.errors import InputError
+from ..models.run import Run
 from ..models.workflow import Environment
 
 SERVICE = "Tickwell"
 MASK = "••••••"
+LONGEST_SECRET = 32_000  # What one environment variable holds on Windows.
+_SHORTEST_LINE_MASKED = 8
+
+
+class NoKeyring(InputError):
+    def __init__(self) -> None:
+        super().__init__(
+            "this computer has no keyring, and Tickwell keeps no secret in plain text; install "
+            "one (GNOME Keyring or KWallet), or have the secret read from an environment variable"
+        )
 
 
 def connection_account(connection: str, environment: Environment, name: str) -> str:
@@ -22,16 +35,15 @@ def instance_account(workflow_id: int, instance: str, name: str) -> str:
 
 @contextmanager
 def _keyring_errors() -> Iterator[None]:
-    from keyring.errors import KeyringError, NoKeyringError
+    from keyring.errors import NoKeyringError
 
     try:
         yield
     except NoKeyringError:
-        raise InputError(
-            "this computer has no keyring, and Tickwell keeps no secret in plain text; "
-            "install one, or have the secret read from an environment variable"
-        ) from None
-    except KeyringError as error:
+        raise NoKeyring from None
+    except InputError:
+        raise
+    except Exception as error:  # Each system's keyring has errors of its own.
         raise InputError(f"the keyring refused: {error}") from None
 
 
@@ -42,18 +54,29 @@ def read_secret(account: str) -> str | None:
         return keyring.get_password(SERVICE, account)
 
 
+def check_secret(value: str, name: str) -> None:
+    if not value:
+        raise InputError("must not be empty", name)
+    if "\0" in value or len(value) > LONGEST_SECRET:
+        raise InputError(f"must be text of {LONGEST_SECRET:,} characters at most", name)
+
+
 def write_secret(account: str, value: str) -> None:
     import keyring
 
     with _keyring_errors():
+        chosen = keyring.get_keyring()
+        # Below 1 are the stand-ins that write a plain file, or nothing at all.
+        if getattr(chosen, "backends", [chosen])[0].priority < 1:
+            raise NoKeyring
         keyring.set_password(SERVICE, account, value)
 
 
 def delete_secret(account: str) -> None:
     import keyring
 
-    if read_secret(account) is not None:
-        with _keyring_errors():
+    with suppress(NoKeyring), _keyring_errors():
+        if keyring.get_password(SERVICE, account) is not None:
             keyring.delete_password(SERVICE, account)
 
 
@@ -66,20 +89,58 @@ def open_connection(
     side = connection.side(environment)
     if side is None:
         raise InputError(f'the connection "{name}" has no {environment.title()} side')
-    found = {key: read_secret(connection_account(name, environment, key)) for key in side.secrets}
-    found |= {key: os.environ.get(variable) for key, variable in side.secrets_from_env.items()}
-    secrets = {key: value for key, value in found.items() if value is not None}
-    for key in found.keys() - secrets.keys():
-        place = (
-            f"the variable {side.secrets_from_env[key]}"
-            if key in side.secrets_from_env
-            else "the keyring"
-        )
-        raise InputError(f'the secret {key} of the connection "{name}" is not in {place}')
+    secrets = {}
+    for key in (*side.secrets, *side.secrets_from_env):
+        variable = side.secrets_from_env.get(key)
+        account = connection_account(name, environment, key)
+        secrets[key] = os.environ.get(variable) if variable else read_secret(account)
+        if secrets[key] is None:
+            place = f"the variable {variable}" if variable else "the keyring"
+            raise InputError(f'the secret {key} of the connection "{name}" is not in {place}')
     return side.variables | secrets, list(secrets.values())
 
 
+def open_properties(run: Run, encrypted: Iterable[str]) -> dict[str, str]:
+    """The encrypted properties of the run's instance."""
+    found = {}
+    for name in encrypted:
+        found[name] = read_secret(instance_account(run.workflow_id, run.instance, name))
+        if found[name] is None:
+            raise InputError(
+                f'the encrypted property {name} of "{run.instance}" is not in the keyring'
+            )
+    return found
+
+
+def secrets_to_mask(
+    connections: Mapping[str, Connection | None], run: Run, encrypted: Iterable[str] = ()
+) -> list[str]:
+    """Those of an attempt's secrets that can still be read, for one that began earlier."""
+    accounts = [instance_account(run.workflow_id, run.instance, name) for name in encrypted]
+    found: list[str | None] = []
+    for name, connection in connections.items():
+        if side := connection and connection.side(run.environment):
+            accounts += [connection_account(name, run.environment, key) for key in side.secrets]
+            found += map(os.environ.get, side.secrets_from_env.values())
+    with suppress(InputError):
+        for account in accounts:
+            found.append(read_secret(account))
+    return list(filter(None, found))
+
+
+def spellings(secrets: Iterable[str]) -> list[str]:
+    """The ways that a program prints them without meaning to hide them, longest first."""
+    found = set()
+    for secret in secrets:
+        text = secret.encode(errors="replace").decode()
+        found |= {text, text.strip(), quote(text), quote(text, safe=""), quote_plus(text)}
+        found |= {json.dumps(text)[1:-1], repr(text)[1:-1]}
+        lines = map(str.strip, text.splitlines())
+        found |= {line for line in lines if len(line) >= _SHORTEST_LINE_MASKED}
+    return sorted(filter(None, found), key=len, reverse=True)
+
+
 def masked(text: str, secrets: Iterable[str]) -> str:
-    for secret in sorted(filter(None, secrets), key=len, reverse=True):
+    for secret in spellings(secrets):
         text = text.replace(secret, MASK)
     return text

@@ -1,0 +1,19 @@
+"""The example workflows."""
+
+import click
+
+from ...app.actions.examples import EXAMPLES, add_example
+from .common import open_store, print_table
+
+
+@click.command()
+@click.argument("name", required=False)
+def examples(name: str | None) -> None:
+    """List the example workflows, or add the one that is named."""
+    if name is None:
+        print_table(("Example", "What it does"), ((each.folder, each.words) for each in EXAMPLES))
+        click.echo("\nAdd one with: tickwell examples NAME")
+        return
+    store = open_store()
+    workflow = add_example(store, name).workflow
+    click.echo(f'"{workflow.name}" is ready. Its files are in {store.home.folder / "examples"}.')
