@@ -1,0 +1,111 @@
+"""Making, editing or viewing a shared schedule, beside its preview."""
+
+from msgspec.structs import replace
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtWidgets import QWidget
+
+from ....app.actions.named import save_named
+from ....models.errors import InputError
+from ....models.references import need, schedule_timetable
+from ....models.schedule import Schedule
+from ....models.spelling import counted
+from ..backend import Backend
+from ..schedule_form.form import ScheduleForm, new_schedule
+from ..schedule_form.preview import PreviewPanel
+from ..widgets.basics import Card, Label, column, field, row, scrolled, set_style
+from ..widgets.calendar_picker import load_calendar
+from ..widgets.dialogs import Dialog, ask
+from ..wording import sentence_case
+
+
+class SharedScheduleDialog(Dialog):
+    saved = Signal(str)  # Its name.
+
+    def __init__(
+        self,
+        backend: Backend,
+        parent: QWidget | None,
+        name: str | None,
+        start_from: Schedule | None = None,
+    ) -> None:
+        """With no name it makes a new one, perhaps from a workflow's private schedule."""
+        store = backend.store
+        verb = "Edit" if store.writable else "View"
+        super().__init__(parent, f"{verb} shared schedule" if name else "New shared schedule", 900)
+        self.backend, self._old_name = backend, name or ""
+        opened = need(store.shelf, Schedule, name) if name else start_from
+        self._opened = opened or new_schedule(backend)
+        self._lay_out()
+        self.add_button("Cancel" if store.writable else "Close", self.reject)
+        self.save = self.add_button("Save", self._save, "primary")
+        self.name.setText(self._opened.name)
+        self.form.set_schedule(self._opened)
+        self.name.textEdited.connect(self._name_edited)
+        self.form.edited.connect(self._show)
+        for part in (self.name, self.form, self.save):
+            part.setEnabled(store.writable)
+        self.name.setFocus()
+        if self._opened.calendar:
+            load_calendar(backend, self._opened.calendar, lambda _: self._show(), self)
+        else:
+            self._show()
+        self.resize(QSize(1000, 680).boundedTo(self.screen().availableSize() - QSize(20, 60)))
+
+    def _lay_out(self) -> None:
+        self.name = field("Name", "Month end")
+        self.name_error = Label("", "error", wrap=True)
+        self.name_error.hide()
+        self.users = Label("", "muted", wrap=True)
+        count = self.backend.store.workflows.user_counts(Schedule).get(self._old_name, 0)
+        self.users.show_text(f"A change here retimes {counted(count, 'workflow')}." * (count > 0))
+        self.form, self.preview = ScheduleForm(self.backend), PreviewPanel(self.backend)
+        self.preview.setFixedWidth(self.fontMetrics().height() * 20)
+        naming = Card("Name", self.name, self.name_error, self.users)
+        cards = row(column(naming, Card("Schedule", self.form), None, spacing=11), spacing=11)
+        cards.addLayout(column(self.preview, None))
+        cards.setStretch(0, 1)
+        self.body.addWidget(scrolled(cards))
+
+    def _schedule(self) -> Schedule:
+        return replace(self.form.schedule(), name=self.name.text().strip())
+
+    def _name_edited(self) -> None:
+        self.name_error.hide()
+        set_style(self.name, "invalid", False)
+
+    def _show(self) -> None:
+        self.error.hide()
+        if self.form.problem():
+            self.preview.show_message("The firings show here once the schedule is mended.")
+        else:
+            timetable = schedule_timetable(self.backend.store.shelf, self.form.schedule())
+            self.preview.show_timetables([timetable])
+
+    def _save(self) -> None:
+        if problem := self.form.problem():
+            self.show_error(problem)
+            return
+        schedule, old_name = self._schedule(), self._old_name
+        self.save.setEnabled(False)
+
+        def done(_: None) -> None:
+            self.accept()
+            self.saved.emit(schedule.name)
+
+        self.backend.act(
+            lambda store: save_named(store, schedule, old_name), done, self._refused, owner=self
+        )
+
+    def _refused(self, error: Exception) -> None:
+        self.save.setEnabled(True)
+        if isinstance(error, InputError) and error.field == "name" and not error.places:
+            self.name_error.show_text(sentence_case(error.cause))
+            set_style(self.name, "invalid", True)
+            self.name.setFocus()
+        else:
+            self.show_error(error)
+
+    def reject(self) -> None:
+        changed = self._schedule() != self._opened
+        if not changed or ask(self, "Discard your changes?", "", "Discard", cancel="Keep editing"):
+            super().reject()

@@ -1,0 +1,166 @@
+"""Choosing a calendar: the user's own, or that of a country, region or market."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
+
+from ....app.store.store import Store
+from ....models.calendars import Calendar, built_in_choices
+from ....models.references import calendar_named
+from ....models.zone_search import fold
+from ..backend import Backend
+from ..theme import RESOURCES
+from .basics import as_caption, as_tooltip
+from .search_list import Found, SearchList
+
+# Each row with the words that find it.
+Listing = Sequence[tuple[str, Found]]
+
+
+def _searchable(found: Found) -> tuple[str, Found]:
+    return " " + fold(f"{found.title} {found.detail} {found.value}"), found
+
+
+@cache
+def _countries_and_markets() -> Listing:
+    choices = sorted(built_in_choices().items(), key=lambda item: (len(item[0]) > 2, item[1]))
+    return [_searchable(Found(code, title, "", (code,))) for code, title in choices]
+
+
+@cache
+def _regions() -> Listing:
+    return [
+        _searchable(Found(code, title, country.title, (code,)))
+        for _, country in _countries_and_markets()
+        for code, title in built_in_choices(country.value).items()
+    ]
+
+
+def _matching(listing: Listing, typed: str) -> list[Found]:
+    """Rows in which each typed word begins a word. An exact code or name comes first."""
+    key = fold(typed)
+    words = [f" {word}" for word in key.split()]
+    rows = [found for text, found in listing if all(word in text for word in words)]
+    code, name = typed.strip().upper(), typed.strip().casefold()
+    return sorted(rows, key=lambda found: found.value != code and found.title.casefold() != name)
+
+
+def load_calendar(
+    backend: Backend, name: str, done: Callable[[Calendar | None], object], owner: QWidget
+) -> None:
+    """Read a calendar's holidays off the GUI thread: the first one takes a moment."""
+
+    def load(store: Store) -> Calendar | None:
+        calendar = calendar_named(store.shelf, name)
+        if calendar:
+            calendar.last_known_day()
+            for year in range(backend.now().year, backend.now().year + 2):
+                calendar.holidays(year)
+        return calendar
+
+    backend.in_background(load, done, lambda _: done(None), owner=owner)
+
+
+class CalendarSearch(SearchList):
+    """A pop-up. `first` are listed ahead of the built-in calendars."""
+
+    def __init__(self, backend: Backend, under: QWidget, first: Sequence[Found] = ()) -> None:
+        super().__init__("Search countries, regions and markets", rows_on_show=9)
+        self.setParent(under, Qt.WindowType.Popup)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+        self.backend = backend
+        self._first = [_searchable(found) for found in first]
+        self._countries: Listing = ()
+        self._regions: Listing = ()
+        self.search.textEdited.connect(self._look)
+        self.chosen.connect(self.close)
+        self.dismissed.connect(self.close)
+        self._look()
+        self.resize(self.fontMetrics().height() * 28, self.sizeHint().height())
+        corner, screen = under.mapToGlobal(QPoint(0, under.height() + 2)), under.screen()
+        room = screen.availableGeometry().adjusted(0, 0, -self.width(), -self.height())
+        self.move(min(corner.x(), room.right()), min(corner.y(), room.bottom()))
+        self.show()
+        self.search.setFocus()
+        backend.in_background(lambda _: _countries_and_markets(), self._take_countries, owner=self)
+
+    def _take_countries(self, countries: Listing) -> None:
+        self._countries = countries
+        self._look()
+        self.backend.in_background(lambda _: _regions(), self._take_regions, owner=self)
+
+    def _take_regions(self, regions: Listing) -> None:
+        self._regions, current = regions, self.list.currentIndex().row()
+        self._look()
+        if current > 0:
+            self.list.setCurrentIndex(self.results.index(current))
+
+    def _look(self) -> None:
+        typed = self.search.text()
+        listing = [*self._first, *self._countries, *(self._regions if typed.strip() else ())]
+        rows = _matching(listing, typed)
+        nothing = "No calendar matches." if self._regions else "Loading…"
+        self.show_rows(rows, "" if rows else nothing)
+
+
+class CalendarPicker(QPushButton):
+    edited = Signal()  # By the user, once the calendar's holidays are loaded.
+
+    def __init__(self, backend: Backend, name: str, *, built_in_only: bool = False) -> None:
+        super().__init__()
+        self.backend, self._built_in_only = backend, built_in_only
+        self._value, self._no_calendar = "", "None"
+        self.setAccessibleName(name)
+        self.setAutoDefault(False)
+        self.setIcon(QIcon(str(RESOURCES / "icons" / "down-light.svg")))
+        self.setIconSize(QSize(12, 12))
+        self.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # The arrow follows the text.
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.clicked.connect(self._open)
+        self._show("")
+
+    def value(self) -> str:
+        return self._value
+
+    def set_value(self, name: str) -> None:
+        if name != self._value:
+            self._value = name
+            self._show(name)
+            if name:
+                load_calendar(self.backend, name, partial(self._show_title, name), self)
+
+    def call_none(self, caption: str) -> None:
+        """What choosing no calendar means here."""
+        self._no_calendar = caption
+        if not self._value:
+            self._show("")
+
+    def _show(self, title: str) -> None:
+        title = title or self._no_calendar
+        metrics = self.fontMetrics()
+        shown = metrics.elidedText(title, Qt.TextElideMode.ElideRight, metrics.height() * 11)
+        self.setText(f"\u200e{as_caption(shown)}\u200e ")
+        self.setAccessibleDescription(title)
+        self.setToolTip(as_tooltip(title) if shown != title else "")
+
+    def _show_title(self, name: str, calendar: Calendar | None) -> None:
+        if name == self._value and calendar:
+            self._show(calendar.title)
+
+    def _open(self) -> None:
+        own = [] if self._built_in_only else self.backend.store.shelf.names(Calendar)
+        first = [Found("", self._no_calendar), *(Found(name, name, "your own") for name in own)]
+        CalendarSearch(self.backend, self, first).chosen.connect(self._choose)
+
+    def _choose(self, name: str) -> None:
+        def loaded(calendar: Calendar | None) -> None:
+            if name != self._value:
+                self._value = name
+                self._show(calendar.title if calendar else name)
+                self.edited.emit()
+
+        load_calendar(self.backend, name, loaded, self)
