@@ -1,7 +1,6 @@
 """Making a job's process, finding it again, and ending its whole tree."""
 
 import os
-import signal
 import subprocess
 import sys
 import time
@@ -12,23 +11,18 @@ import psutil
 
 from .preparing import Prepared
 
+if sys.platform == "win32":
+    from ..system.windows_processes import Group, start
+else:
+    from ..system.posix_processes import Group, start
+
 SECONDS_TO_END_POLITELY = 5
 
 
 def spawn(prepared: Prepared, log: Path) -> subprocess.Popen[bytes]:
     """Output goes straight to the file, so the job outlives a crash of Tickwell."""
     with log.open("ab", buffering=0) as output:
-        return subprocess.Popen(
-            prepared.arguments,
-            shell=isinstance(prepared.arguments, str),
-            cwd=prepared.folder,
-            env=prepared.variables,
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-            start_new_session=True,
-            creationflags=subprocess.CREATE_NO_WINDOW if sys.platform == "win32" else 0,
-        )
+        return start(prepared.arguments, prepared.folder, prepared.variables, output)
 
 
 def is_alive(process: psutil.Process) -> bool:
@@ -61,29 +55,38 @@ def find_again(log: Path, pid: int | None, created: float | None) -> psutil.Proc
 
 def end_tree(pid: int, log: Path) -> None:
     """Ask every process of the attempt to end, then make them."""
-
-    def tree() -> set[psutil.Process]:
-        members = set(marked(log))
-        with suppress(psutil.Error):
-            root = psutil.Process(pid)
-            members |= {root, *root.children(recursive=True)}
-        return set(filter(is_alive, members))
-
-    members = tree()
-    _signal(pid, members, politely=True)
-    deadline = time.monotonic() + SECONDS_TO_END_POLITELY
-    while any(map(is_alive, members)) and time.monotonic() < deadline:
-        time.sleep(0.05)
-    _signal(pid, members | set(marked(log)), politely=False)
-
-
-def _signal(group: int, members: set[psutil.Process], *, politely: bool) -> None:
-    if sys.platform != "win32":
-        with suppress(OSError):
-            os.killpg(group, signal.SIGTERM if politely else signal.SIGKILL)
+    with Group(pid) as group:
+        members = _members([pid, *group.pids()], log)
+        group.ask_to_end(members)
+        deadline = time.monotonic() + SECONDS_TO_END_POLITELY
+        # What they start in order to clean up gets the rest of the time too.
+        while members and _wait(members, deadline):
+            members = _members(group.pids(), log)
+        members |= _members([*group.pids(), *(m.pid for m in members if is_alive(m))], log)
+        group.kill()
     for process in members:
         with suppress(psutil.Error, OSError):
-            if not politely:
-                process.kill()
-            elif sys.platform == "win32" or os.getpgid(process.pid) != group:
-                process.terminate()
+            process.kill()
+    _wait(members, time.monotonic() + 1)  # On Windows their files stay locked until they are gone.
+
+
+def _members(pids: list[int], log: Path) -> set[psutil.Process]:
+    """A process may leave its group, lose its parent or clear its variables, but seldom all."""
+    parents = set(marked(log))
+    for pid in pids:
+        with suppress(psutil.Error):
+            parents.add(psutil.Process(pid))
+    members: set[psutil.Process] = set()
+    for parent in sorted(parents, key=lambda each: each.pid):
+        if parent not in members:
+            with suppress(psutil.Error):
+                members |= {parent, *parent.children(recursive=True)}
+    return {each for each in members if each.pid != os.getpid() and is_alive(each)}
+
+
+def _wait(members: set[psutil.Process], deadline: float) -> bool:
+    while any(map(is_alive, members)):
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.05)
+    return True
