@@ -1,0 +1,202 @@
+"""What a workflow's card and a group's heading say, and what they offer to do."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+
+from ....app.actions.outlook import Outlook, outlook
+from ....app.clock import your_zone
+from ....models import zones
+from ....models.document import Group
+from ....models.rhythm import rhythm_words
+from ....models.run import Run
+from ....models.spelling import counted, short_date
+from ..widgets.status import Tone, pill_text, tone_of
+from ..wording import day_words, from_now, local, system_clock, time_words, when
+from .commands import Commands
+
+RECENT_RUNS = 12
+
+
+@dataclass(frozen=True)
+class Offer:
+    caption: str
+    act: Callable[[], object]
+    enabled: bool = True
+
+
+@dataclass(frozen=True)
+class Note:
+    """What is wrong, with the fix."""
+
+    text: str
+    offers: list[Offer]
+
+
+@dataclass(frozen=True)
+class Badge:
+    text: str
+    tone: Tone
+    tip: str
+    offer: Offer | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class GroupHeading:
+    name: str
+    words: str
+    lock: Offer
+
+    @property
+    def spoken(self) -> str:
+        return f"Group {self.name}, {self.words}"
+
+
+def group_heading(commands: Commands, name: str, count: int) -> GroupHeading:
+    store = commands.backend.store
+    locked = (store.shelf.find(Group, name) or Group(name=name)).locked
+    lock = partial(commands.lock_group, name, not locked)
+    return GroupHeading(
+        name,
+        counted(count, "workflow") + (", locked" if locked else ""),
+        Offer("Unlock group" if locked else "Lock group", lock, store.writable),
+    )
+
+
+class WorkflowCard:
+    def __init__(self, commands: Commands, workflow_id: int) -> None:
+        self.commands, store, shell = commands, commands.backend.store, commands.shell
+        self.now, self.writable = commands.backend.now(), store.writable
+        self.outlook = ahead = outlook(store, workflow_id, RECENT_RUNS)
+        self.stored = stored = ahead.stored
+        self.name = stored.workflow.name
+        self.rhythm = rhythm_words(store.shelf, stored.workflow, your_zone(), system_clock())
+        self.is_on = commands.switching.get(workflow_id, ahead.is_on)
+        self.switch = Offer(
+            "Turn off" if self.is_on else "Turn on",
+            partial(commands.switch, stored, not self.is_on),
+            not ahead.view_only and workflow_id not in commands.switching,
+        )
+        self.run_now = Offer("Run now", partial(commands.run, stored), self.writable)
+        stop = Offer("Stop", partial(commands.stop, ahead.going), self.writable)
+        self.run_or_stop = stop if ahead.going else self.run_now
+        self.edit = Offer("View" if ahead.view_only else "Edit", partial(shell.edit, workflow_id))
+        running = [run for run in ahead.going if run.status == "running"]
+        self.latest = next(iter(running + ahead.going + ahead.waiting + ahead.recent), None)
+        self.next_run = _next_run(ahead, self.now)
+        self.badges = list(self._badges())
+        self.notes = list(self._notes())
+
+    def open_run(self, run: Run, caption: str = "Open") -> Offer:
+        return Offer(caption, partial(self.commands.shell.show_run, run.id))
+
+    def pill(self, now: datetime) -> tuple[str, Tone]:
+        run = self.latest
+        if run is None:
+            return "Never run", "muted"
+        text = pill_text(run)
+        if run.status == "running" and run.started and run.status_words == "Running":
+            minutes, seconds = divmod(max(int((now - run.started).total_seconds()), 0), 60)
+            hours = f"{minutes // 60}:{minutes % 60:02}" if minutes >= 60 else minutes
+            text += f" {hours}:{seconds:02}"
+        elif run.status == "failed" and run.finished:
+            day = day_words(run.finished, now)
+            text += f" {time_words(local(run.finished))}" if day == "Today" else ""
+        elif run.status == "succeeded" and run.type == "catch_up":
+            text = "✓ Caught up"
+        return text, tone_of(run.status)
+
+    @property
+    def spoken(self) -> str:
+        parts = (
+            *(self.name, "On" if self.is_on else "Off", self.rhythm),
+            f"Next run: {', '.join(filter(None, self.next_run))}" if self.is_on else "",
+            self.latest.status_words if self.latest else "Never run",
+            *(badge.tip for badge in self.badges),
+            *(note.text for note in self.notes),
+        )
+        return ". ".join(part.rstrip(".") for part in parts if part)
+
+    def _badges(self) -> Iterator[Badge]:
+        stored, commands = self.stored, self.commands
+        if self.outlook.view_only and self.writable:
+            yield Badge("Locked", "muted", self.outlook.view_only)
+        if off := self.outlook.schedules_off:
+            show = Offer("Show schedules", partial(commands.shell.show_page, "schedules"))
+            yield Badge("Schedule off", "warn", f'The shared schedule "{off[0]}" is off', show)
+        if stored.version != stored.production:
+            tip = f"Staging has version {stored.version}; Production runs {stored.production}"
+            versions = Offer("Versions…", partial(commands.versions, stored))
+            yield Badge("Staging ahead", "accent", tip, versions)
+
+    def _notes(self) -> Iterator[Note]:
+        ahead = self.outlook
+        hold = None if ahead.going else self._hold()
+        if hold:
+            yield hold
+        # A hold explains the slots that it has stopped. A question or a file outlasts it.
+        explained = hold or ahead.going
+        runs = [run for run in ahead.attention if run.asks or run.files or not explained]
+        if runs:
+            yield self._attention(runs)
+
+    def _hold(self) -> Note | None:
+        held, failure = self.outlook.held, self.outlook.failure
+        commands, stored, may_change = self.commands, self.stored, not self.outlook.view_only
+        if held is None or held.cause == "paused":
+            return None
+        if held.cause == "first_run":
+            without = partial(commands.start_without_first_run, stored)
+            offers = [
+                Offer("Run it once", self.run_now.act, self.writable),
+                Offer("Start without a first run", without, may_change),
+            ]
+            return Note("Run it once by hand and the schedule takes over.", offers)
+        if failure:
+            ending = "was stopped." if failure.status == "aborted" else f"failed: {failure.reason}"
+            which = f"a run of {failure.instance}" if failure.instance else "its last run"
+            keep_going = partial(commands.keep_going, stored)
+            offers = [
+                self.open_run(failure, "Open log"),
+                Offer("Run again", partial(commands.replay, failure), self.writable),
+                Offer("Keep going after failures", keep_going, may_change),
+            ]
+            return Note(f"Held because {which} {ending}", offers)
+        anyway = Offer("Run it anyway", self.run_now.act, self.writable)
+        return Note(f"{held.reason}.", [anyway, Offer("Details", partial(commands.why, stored))])
+
+    def _attention(self, runs: list[Run]) -> Note:
+        run, commands = runs[0], self.commands
+        if run.files:
+            what = f"{counted(len(run.files), 'file')} set aside"
+        else:
+            what = run.status_words + (f" {run.slots:,} times" if run.slots > 1 else "")
+        moment = when(run.started or run.last_planned or run.planned, self.now)
+        again = "Replay" if run.can_replay and not run.files else "Run again"
+        offers = [
+            self.open_run(run, "Open log" if run.started else "Open"),
+            Offer(again, partial(commands.replay, run), self.writable),
+            Offer("Dismiss", partial(commands.dismiss, runs), self.writable),
+        ]
+        if len(runs) > 1:
+            show = partial(commands.shell.show_runs, self.stored.id, "attention")
+            offers.insert(2, Offer("Show the others", show))
+        return Note(f"{what} ({moment}): {run.reason}", offers)
+
+
+def _next_run(ahead: Outlook, now: datetime) -> tuple[str, str]:
+    """Two lines: when, in your time; then how soon, or what that is on the schedule's clock."""
+    slot, held = ahead.next_slot, ahead.held
+    if not ahead.is_on:
+        return "—", ""
+    if held and (held.cause == "paused" or not ahead.going):
+        return {"paused": "Paused", "failure": "Held"}.get(held.cause, "Waiting"), ""
+    if slot is None:
+        watches = any(each.watch and each.enabled for each in ahead.stored.workflow.triggers)
+        return "When files arrive" if watches else "Nothing planned", ""
+    there, here = slot.astimezone(zones.zone(ahead.next_zone)), local(slot)
+    if there.utcoffset() == here.utcoffset():
+        return when(slot, now), from_now(slot, now)
+    day = "" if there.date() == here.date() else f"{short_date(there.date())[:3]} "
+    return when(slot, now), f"{day}{time_words(there)} in {zones.place(ahead.next_zone)}"

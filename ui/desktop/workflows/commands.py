@@ -1,0 +1,156 @@
+"""What can be done to a workflow from its card. Dialogs are imported when they are first opened."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from ....app.actions import named, running, workflows
+from ....app.store.store import Store
+from ....app.store.workflows import Stored
+from ....models.run import Run
+from ..backend import Backend, error_words
+from ..page import Shell
+from ..widgets.dialogs import ask
+
+ExportKind = Literal["toml", "ics", "csv", "airflow"]
+
+
+def switched_words(stored: Stored, on: bool) -> str:
+    return f'"{stored.workflow.name}" is {"on" if on else "off"}.'
+
+
+class Commands(QObject):
+    switching_changed = Signal()
+    added = Signal(int)  # The id of a workflow to bring into view.
+
+    def __init__(self, backend: Backend, shell: Shell, page: QWidget) -> None:
+        super().__init__(page)
+        self.backend, self.shell, self.page = backend, shell, page
+        self.switching: dict[int, bool] = {}  # What each switch that is being saved shows.
+
+    def _act(self, work: Callable[[Store], object], words: str) -> None:
+        self.backend.act(work, lambda _: self.shell.say(words), owner=self)
+
+    def switch(self, stored: Stored, on: bool) -> None:
+        def finish(words: str) -> None:
+            del self.switching[stored.id]
+            self.switching_changed.emit()
+            self.shell.say(words)
+
+        still = f'"{stored.workflow.name}" is still {"off" if on else "on"}.'
+        self.switching[stored.id] = on
+        self.switching_changed.emit()
+        self.backend.act(
+            lambda store: workflows.switch(store, stored.id, on),
+            lambda saved: finish(switched_words(saved, on)),
+            lambda error: finish(f"{still} {error_words(error)}"),
+            owner=self,
+        )
+
+    def run(self, stored: Stored) -> None:
+        from ..runs.starting import start_run
+
+        start_run(self.backend, self.shell, self.page, stored.id)
+
+    def run_with_values(self, stored: Stored) -> None:
+        from ..runs.starting import run_with_values
+
+        run_with_values(self.backend, self.shell, self.page, stored.id)
+
+    def run_for_dates(self, stored: Stored) -> None:
+        from ..runs.starting import run_for_dates
+
+        run_for_dates(self.backend, self.shell, self.page, stored.id)
+
+    def replay(self, run: Run) -> None:
+        from ..runs.starting import replay
+
+        replay(self.backend, self.shell, self.page, run.id)
+
+    def stop(self, going: list[Run]) -> None:
+        from ..runs.starting import stop_run
+
+        def stop_each(store: Store) -> None:
+            with store.write():
+                for run in going:
+                    if store.runs.get(run.id).is_live:
+                        running.stop(store, run.id)
+
+        if len(going) == 1:
+            stop_run(self.backend, self.shell, self.page, going[0].id)
+        elif ask(self.page, f"Stop all {len(going):,} of its runs?", "", "Stop them"):
+            self._act(stop_each, f"Stopping {len(going):,} runs.")
+
+    def dismiss(self, runs: list[Run]) -> None:
+        self._act(lambda store: running.dismiss(store, [run.id for run in runs]), "Dismissed.")
+
+    def why(self, stored: Stored) -> None:
+        from ..runs.why import WhyDialog
+
+        WhyDialog(self.backend, self.shell, self.page, stored.id).open()
+
+    def versions(self, stored: Stored) -> None:
+        from ..editor.versions import VersionsDialog
+
+        VersionsDialog(self.backend, self.shell, self.page, stored.id).open()
+
+    def keep_going(self, stored: Stored) -> None:
+        self._act(
+            lambda store: workflows.keep_going_after_failures(store, stored.id),
+            f'"{stored.workflow.name}" will keep going after failures.',
+        )
+
+    def start_without_first_run(self, stored: Stored) -> None:
+        self._act(
+            lambda store: workflows.start_without_first_run(store, stored.id),
+            f'"{stored.workflow.name}" will start by itself.',
+        )
+
+    def lock(self, stored: Stored, locked: bool) -> None:
+        self._act(
+            lambda store: workflows.set_locked(store, stored.id, locked),
+            f'"{stored.workflow.name}" is {"locked" if locked else "unlocked"}.',
+        )
+
+    def lock_group(self, group: str, locked: bool) -> None:
+        self._act(
+            lambda store: named.lock_group(store, group, locked),
+            f'The group "{group}" is {"locked" if locked else "unlocked"}.',
+        )
+
+    def _add(self, work: Callable[[Store], Stored], words: str) -> None:
+        def done(stored: Stored) -> None:
+            self.added.emit(stored.id)
+            self.shell.say(f'"{stored.workflow.name}" {words}')
+
+        self.backend.act(work, done, owner=self)
+
+    def duplicate(self, stored: Stored) -> None:
+        self._add(lambda store: workflows.duplicate(store, stored.id), "was added. It starts off.")
+
+    def add_example(self, name: str) -> None:
+        from ....app.actions.examples import add_example
+
+        self._add(lambda store: add_example(store, name), "was added. Try Run now.")
+
+    def delete(self, stored: Stored) -> None:
+        def undo() -> None:
+            self._add(lambda store: workflows.undelete(store, stored.id), "is back.")
+
+        self.backend.act(
+            lambda store: workflows.delete(store, stored.id),
+            lambda _: self.shell.say(f'"{stored.workflow.name}" was deleted.', "Undo", undo),
+            owner=self,
+        )
+
+    def import_file(self) -> None:
+        from ..importing.dialog import ImportDialog
+
+        ImportDialog(self.backend, self.shell, self.page).open()
+
+    def export(self, kind: ExportKind, *names: str) -> None:
+        from ..importing.exporting import export_to_file
+
+        export_to_file(self.backend, self.shell, self.page, kind, names)
