@@ -139,16 +139,20 @@ def _is_released(state: JobRun, states: dict[str, JobRun], jobs: dict[str, Job])
     return state.status == "waiting"
 
 
+def overruns_at(state: JobRun) -> datetime | None:
+    longest = parse_offset(state.timing.max_run_time)
+    if state.status != "running" or not longest:
+        return None
+    return state.attempts[-1].started + timedelta(seconds=state.attempts[-1].slept) + longest
+
+
 def _raise_badges(run: Run, state: JobRun, step: Step, now: datetime) -> None:
     timing = state.timing
     deadlines: dict[JobEvent, datetime | None] = {
         "late_to_start": None if state.attempts else moment_of(run, timing.late_to_start),
         "late_to_finish": moment_of(run, timing.late_to_finish),
+        "exceeded_max_run_time": overruns_at(state),
     }
-    if state.status == "running" and (longest := parse_offset(timing.max_run_time)):
-        attempt = state.attempts[-1]
-        slept = timedelta(seconds=attempt.slept)
-        deadlines["exceeded_max_run_time"] = attempt.started + slept + longest
     for event, deadline in deadlines.items():
         if event not in state.badges and step.is_past(deadline, now):
             state.badges.append(event)

@@ -160,6 +160,7 @@ class Run(Struct, kw_only=True, omit_defaults=True):
     waits_until: datetime | None = None
     stands_down: datetime | None = None
     in_order: bool = False  # One of several catch-ups that all run.
+    late_because: str = ""  # Of a catch-up. It is the reason, once it waits no longer.
     held_by: str = ""  # The cause of the obstacle that `reason` tells of.
 
     # How it goes.

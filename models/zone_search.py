@@ -18,10 +18,10 @@ _OFFSET = re.compile(r"(?:gmt|utc)?\s*([+-])\s*(\d\d?)(?:[:.]?(\d\d)|(\.5))?")
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "'": "", "’": ""})
 # Where population alone would put another zone first, or tzdata has only a number.
 _USUAL_MEANING = {
-    "America/Los_Angeles": "pst pdt pt pacific",
+    "America/Los_Angeles": "pst pdt pt pacific la sf",
     "America/Denver": "mst mdt mt mountain",
     "America/Chicago": "cst cdt ct central",
-    "America/New_York": "est edt et eastern",
+    "America/New_York": "est edt et eastern nyc ny dc",
     "America/Halifax": "ast adt atlantic",
     "America/Sao_Paulo": "brt",
     "Europe/London": "bst",
@@ -30,6 +30,7 @@ _USUAL_MEANING = {
     "Asia/Dubai": "gst",
     "Asia/Singapore": "sgt",
     "Asia/Bangkok": "ict",
+    "Asia/Hong_Kong": "hk",
     "UTC": "utc gmt z zulu",
 }
 

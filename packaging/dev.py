@@ -22,7 +22,7 @@ FOR_QT = """libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon0
 FOR_TESTS = """git xvfb xauth openbox trayer dunst dbus-x11 xdotool imagemagick fonts-inter
     gnome-keyring faketime"""
 FOR_ALL_TESTS = """fonts-noto-cjk openssh-server openssh-client r-base-core r-cran-rmarkdown pandoc
-    wine wine64 fonts-wine binutils nsis"""
+    wine wine64 fonts-wine binutils nsis desktop-file-utils libglib2.0-bin systemd"""
 
 
 def run(*command: str | Path) -> None:
@@ -106,7 +106,7 @@ def main() -> None:
     options, arguments = parser.parse_known_args()
     if options.task == "test":
         return test(options.all, arguments)
-    install_system_packages(FOR_QT)
+    install_system_packages(FOR_QT + (" binutils" if options.task == "bundle" else ""))
     if options.task == "run":
         install_project()
         run(BIN / "tickwell", *arguments)

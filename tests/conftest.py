@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from support.command_line import CommandLine
+from support.login import own_login_items  # noqa: F401
 from support.world import FakeClock, World
 from tickwell.app import clock as computer_clock
 from tickwell.app.home import Home

@@ -21,6 +21,7 @@ from ..store.backups import copy_backup, is_sound, overwrite_from, set_aside
 from ..store.connection import copy_to
 from ..store.errors import DamagedStore
 from ..store.store import Store
+from ..system.privacy import make_private_folder
 
 
 def back_up(store: Store, path: Path) -> Path:
@@ -66,7 +67,7 @@ def _close_the_gap(store: Store, home: Home) -> None:
 
 def restore(home: Home, backup: Path | None, clock: Callable[[], datetime] = utc_now) -> Path:
     """Replace the store, with an empty one if there is no backup. Return where it is set aside."""
-    home.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    make_private_folder(home.folder)
     try:
         lock = lock_of(home).acquire(timeout=0.5)
     except Timeout:

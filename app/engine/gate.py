@@ -46,7 +46,8 @@ def consider(turn: Turn, stored: Stored, slot: Run, timetable: Timetable | None)
         slot.status = "waiting"
         return runs.save(slot, slot.not_before)
     if timetable and (earlier := used_the_date(turn, slot, timetable)):
-        return give_up(turn, stored, slot, "skipped", f"Run {earlier.id} was its run for the day")
+        reason = f"Run {earlier.id} was its run for the day"
+        return give_up(turn, stored, slot, "skipped", reason, quiet=True)
     verdict = admit(slot, lane_state(turn, stored, slot), now)
     obstacle = verdict.obstacle
     if obstacle and verdict.status != "waiting":
@@ -55,13 +56,13 @@ def consider(turn: Turn, stored: Stored, slot: Run, timetable: Timetable | None)
         reason = in_the_past(slot.reason) if slot.held_by else "It was too late to start"
         return give_up(turn, stored, slot, "skipped" if slot.held_by else "missed", reason)
     if obstacle is None:
-        slot.end("queued", "" if slot.held_by else slot.reason)
+        slot.end("queued", slot.late_because)
         return runs.save(slot, queue=JOB_QUEUE)
     slot.status = "waiting"
     if obstacle.cause != "checking":
         slot.reason, slot.held_by = obstacle.reason, obstacle.cause
     if obstacle.cause == "down":
-        slot.type = "catch_up"
+        slot.type, slot.late_because = "catch_up", in_the_past(obstacle.reason)
     again = now + _LOOK_AGAIN[obstacle.cause] if obstacle.cause in _LOOK_AGAIN else None
     moments = (moment for moment in (verdict.until, again) if moment and moment > now)
     runs.save(slot, min(moments, default=None))

@@ -128,7 +128,8 @@ class Series:
         """Work out how long a slot may wait, and put it through the gate."""
         timetable = self.timetable
         if catch_up:
-            run.type, run.reason, run.away = "catch_up", ABSENCE_WORDS[back.absence], True
+            run.type, run.away = "catch_up", True
+            run.reason = run.late_because = ABSENCE_WORDS[back.absence]
             self._put_behind_the_delay(run, back)
         elif timetable.schedule.kind in ("day", "week", "month", "once"):
             run.waits_until = timetable.closes(firing)

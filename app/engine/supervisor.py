@@ -67,11 +67,11 @@ class Supervisor:
             return finish(turn, stored, run)
         queues = {self._start(run, state, jobs[state.name], definition) for state in step.ready}
         queues.discard(None)
+        for state in step.ready:
+            step.is_past(progress.overruns_at(state), turn.now)
         running = [state for state in run.jobs if state.status == "running"]
         self.stops += [_key(run, state) for state in running if state.attempts[-1].stopping]
-        if run.status == "queued" and queues and not running:
-            run.version, run.jobs = (run.version, run.jobs) if run.started else (0, [])
-        else:
+        if running or not queues or run.status == "running":
             run.status, run.started = "running", run.started or turn.now
             # The default limit is for jobs that hang, not for waits that the user asked for.
             run.clocked = turn.now if running or stored.workflow.time_limit else None

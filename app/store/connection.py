@@ -8,6 +8,7 @@ from filelock import FileLock
 from sqlite_utils import Database
 
 from ..home import Home
+from ..system.privacy import make_private_folder
 from .errors import NewerStore, StoreError, trouble
 from .schema import migrations
 
@@ -69,6 +70,7 @@ def open_database(home: Home, patience: float) -> tuple[Database, bool]:
     """The database, and whether it can be written."""
     db = None
     try:
+        make_private_folder(home.folder)
         create_private(home.store)
         writable = is_writable(home.store)
         db = connect(home.store, writable=writable, patience=patience)

@@ -42,6 +42,7 @@ class PretendedJobs:
         self.behave = lambda order: (1, 0)
         self.started = []  # Each attempt's order and start.
         self.going = {}  # Each one's end and outcome, by key.
+        self.orphans = {}
 
     def start(self, order):
         seconds, code = self.behave(order)
@@ -50,9 +51,14 @@ class PretendedJobs:
         ends = self.clock() + timedelta(seconds=seconds)
         self.going[order.key] = ends, Outcome(kind=kind, exit_code=code, error=error)
 
+    def orphan(self):
+        """The engine has gone. The next hears only of the jobs that it adopts."""
+        self.orphans |= {key: ends for key, (ends, _) in self.going.items()}
+        self.going = {}
+
     def adopt(self, order, attempt):
-        ends, _ = self.going.get(order.key, (self.clock(), None))
-        self.going[order.key] = max(ends, self.clock()), Outcome(kind="unseen", error="Not seen")
+        ends = max(self.orphans.pop(order.key, self.clock()), self.clock())
+        self.going[order.key] = ends, Outcome(kind="unseen", error="Not seen")
 
     def stop(self, key):
         if key in self.going:
@@ -85,6 +91,7 @@ class World:
         def probe(targets):
             return tuple(target for target in targets if target in self.down), ()
 
+        self.jobs.orphan()
         self.engine = Engine(self.store, self.jobs, probe)
 
     def load(self, text):
@@ -100,7 +107,7 @@ class World:
         return at(when) if "T" in when else self.clock() + parse_duration(when)
 
     def settle(self):
-        for _ in range(10_000):
+        for _ in range(2000):
             if not self.engine.tick():
                 return
         raise AssertionError("the engine never came to rest")

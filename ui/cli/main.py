@@ -1,5 +1,6 @@
 """The `tickwell` command. Each group of commands is imported only when it is used."""
 
+import os
 import sys
 from importlib import import_module
 from io import TextIOWrapper
@@ -42,9 +43,12 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, invoke_without_command=True)
 @click.version_option(package_name="tickwell")
 @click.option("--minimized", is_flag=True, help="Start in the tray.")
+@click.option("--home", metavar="FOLDER", help="The data folder, in place of TICKWELL_HOME.")
 @click.pass_context
-def tickwell(context: click.Context, minimized: bool) -> None:
+def tickwell(context: click.Context, minimized: bool, home: str | None) -> None:
     """Tickwell runs your scripts on schedule. With no command, it opens the window."""
+    if home:
+        os.environ["TICKWELL_HOME"] = os.path.abspath(os.path.expanduser(home))
     if context.invoked_subcommand is None:
         from ..desktop.application import run_desktop
 
