@@ -4,13 +4,16 @@ from datetime import datetime, timedelta
 from typing import Protocol
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...models.admission import obstacles
 from ...models.document import Connection
 from ...models.run import Run
 from ...models.spelling import parse_duration
+from ...models.watched_folder import Found
 from ...models.workflow import Environment, Trigger, Watch
 from ..store.runs import AT_ONCE
+from ..store.store import Store
 from ..store.triggers import TriggerState
 from ..store.workflows import Stored
 from .announcing import announce, report
@@ -19,11 +22,15 @@ from .requests import Request, draft_requested
 from .turn import Turn
 
 FAILURES_TO_REPORT = 3
+# With a run for each file, the rest wait until these are over, so that no tick is long.
+MOST_RUNS_AT_ONCE = 500
+_WHILE_PROBING = timedelta(seconds=0.5)
 
 
 class Check(Struct, frozen=True, kw_only=True):
     workflow_id: int
     trigger_id: int
+    at: datetime
     watch: Watch
     connection: Connection | None
     environment: Environment
@@ -31,11 +38,9 @@ class Check(Struct, frozen=True, kw_only=True):
 
 
 class Checked(Struct, frozen=True, kw_only=True):
-    """Files are given by path, with a signature that changes when they do."""
-
     check: Check
-    new: dict[str, str] = {}  # Settled and not known, oldest first.
-    left_alone: dict[str, str] = {}
+    new: list[Found] = []  # Settled and not known, oldest first.
+    left_alone: dict[str, str] = {}  # Each one's path and signature.
     settling: timedelta | None = None  # How soon to look again at files still being written.
     error: str = ""
 
@@ -44,7 +49,10 @@ class Watching(Protocol):
     """No call blocks."""
 
     def check(self, check: Check) -> None:
-        """Begin a listing, unless the trigger's last one is still going or not yet recorded."""
+        """Begin a listing, unless the trigger's last one is not yet recorded.
+
+        One that is still going counts as a failure.
+        """
 
     def results(self) -> list[Checked]:
         """The listings that have ended since the last call."""
@@ -54,24 +62,32 @@ class Watching(Protocol):
         """The result is committed, so the next listing will know its files."""
 
 
+def check_of(store: Store, trigger: Trigger, state: TriggerState, now: datetime) -> Check:
+    assert trigger.watch
+    return Check(
+        workflow_id=state.workflow_id,
+        trigger_id=state.id,
+        at=now,
+        watch=trigger.watch,
+        connection=store.shelf.find(Connection, trigger.watch.connection),
+        environment=trigger.environment,
+        leave_before=None if state.listed or trigger.watch.include_existing else state.cursor,
+    )
+
+
 def checks_due(turn: Turn) -> list[Check]:
     checks = []
     for state in turn.store.triggers.due_for_check(turn.now):
-        trigger = turn.store.workflows.get(state.workflow_id).workflow.trigger(state.id)
+        workflow = turn.store.workflows.get(state.workflow_id).workflow
+        trigger = workflow.trigger(state.id)
         assert trigger and trigger.watch
-        watch = trigger.watch
-        state.next_check = turn.now + parse_duration(watch.every)
+        state.next_check = turn.now + parse_duration(trigger.watch.every)
+        # What it waits for is probed before the listing, which may outlast the answer.
+        if not turn.settings.paused and workflow.wait_for and turn.probe(workflow.wait_for)[1]:
+            state.next_check = turn.now + _WHILE_PROBING
+        elif not turn.settings.paused:
+            checks.append(check_of(turn.store, trigger, state, turn.now))
         turn.store.triggers.put(state)
-        if not turn.settings.paused:
-            check = Check(
-                workflow_id=state.workflow_id,
-                trigger_id=state.id,
-                watch=watch,
-                connection=turn.store.shelf.find(Connection, watch.connection),
-                environment=trigger.environment,
-                leave_before=None if state.listed or watch.include_existing else state.cursor,
-            )
-            checks.append(check)
     return checks
 
 
@@ -81,8 +97,11 @@ def record_listing(turn: Turn, checked: Checked) -> None:
     stored = store.workflows.get(check.workflow_id)
     trigger = stored.workflow.trigger(check.trigger_id)
     state = store.triggers.of(stored.id)[check.trigger_id]
-    if not (trigger and state.active and trigger.watch == check.watch):
+    if not (trigger and trigger.watch and state.active):
         return
+    if check_of(store, trigger, state, check.at) != check:  # It has changed since it was listed.
+        state.next_check = turn.now
+        return store.triggers.put(state)
     _count_failures(turn, stored, trigger, state, checked.error)
     if not checked.error:
         state.listed = True
@@ -118,21 +137,28 @@ def _count_failures(
         body = "Its folder can be listed."
         announce(turn, run, workflow, trigger, ("recovered",), "is watching again", body)
     else:
-        run.end("not_started", error)
+        reason = f"Cannot list {trigger.watch and trigger.watch.folder}: {error}"
+        run.end("not_started", reason)
         run.attention = True
         turn.store.runs.save(run)
-        report(turn, run, workflow, ("did_not_start",), "cannot list its folder", error)
+        report(turn, run, workflow, ("did_not_start",), "cannot list its folder", reason)
 
 
 def _start_runs(turn: Turn, stored: Stored, trigger: Trigger, checked: Checked) -> None:
     """With anything in the way, the files stay new until a later check."""
-    for run in _drafts(turn, stored, trigger, ()):
-        if any(obstacles(lane_state(turn, stored, run), trigger.id)):
+    store, per_file = turn.store, checked.check.watch.per_file
+    drafts = _drafts(turn, stored, trigger, ())
+    for draft in drafts:
+        in_the_way = obstacles(lane_state(turn, stored, draft), trigger.id)
+        if any(obstacle.cause != "checking" for obstacle in in_the_way):
             return
-    paths = tuple(checked.new)
-    for files in [(path,) for path in paths] if checked.check.watch.per_file else [paths]:
-        for run in _drafts(turn, stored, trigger, files):
-            turn.store.runs.save(run, AT_ONCE)
+    new = checked.new[: max(MOST_RUNS_AT_ONCE // len(drafts), 1)] if per_file else checked.new
+    for draft in drafts:
+        by_hand = store.files.done_by_hand(stored.id, draft.lane)
+        paths = tuple(file.path for file in new if by_hand.get(file.path, 0) <= file.arrived)
+        for files in [(path,) for path in paths] if per_file else filter(None, [paths]):
+            run = replace(draft, files=files)
+            store.runs.save(run, AT_ONCE)
             run.slot_key = f"{run.slot_key}-{run.id}"
-            turn.store.runs.save(run, AT_ONCE)
-    turn.store.files.note(stored.id, trigger.id, checked.new)
+            store.runs.save(run, AT_ONCE)
+    store.files.note(stored.id, trigger.id, {file.path: file.signature for file in new})

@@ -2,15 +2,41 @@
 
 from collections.abc import Mapping
 
+from ...models.run import Status
 from .table import Table
+
+_RUNS_AND_FILES = """runs INDEXED BY runs_by_workflow, json_each(record, '$.files') AS file
+                     WHERE workflow_id = ?1"""
+_RECENT_RUNS = 1000
 
 
 class Files(Table):
     def known(self, workflow_id: int, trigger_id: int) -> dict[str, str]:
         """Each file's path and signature."""
         sql = "SELECT path, signature FROM files WHERE workflow_id = ? AND trigger_id = ?"
-        return dict(self.rows(sql, workflow_id, trigger_id))
+        return dict(self.db.execute(sql, (workflow_id, trigger_id)))
 
     def note(self, workflow_id: int, trigger_id: int, signatures: Mapping[str, str]) -> None:
-        rows = ((workflow_id, trigger_id, *item) for item in signatures.items())
+        rows = ((workflow_id, trigger_id, *item) for item in sorted(signatures.items()))
         self.db.conn.executemany("REPLACE INTO files VALUES (?, ?, ?, ?)", rows)
+
+    def forget_left_alone(self, workflow_id: int, trigger_id: int) -> None:
+        """Those that no run was ever given become new."""
+        sql = f"""DELETE FROM files WHERE workflow_id = ?1 AND trigger_id = ?2 AND path NOT IN
+                  (SELECT file.value FROM {_RUNS_AND_FILES} AND lane != '')"""
+        self.change(sql, workflow_id, trigger_id)
+
+    def last_runs(self, workflow_id: int, trigger_id: int) -> dict[str, tuple[int, Status]]:
+        """The newest full run that each file was given to."""
+        sql = f"""SELECT file.value, max(runs.id), status FROM {_RUNS_AND_FILES}
+                  AND trigger_id = ?2 AND lane != '' GROUP BY file.value"""
+        return {row[0]: (row[1], row[2]) for row in self.rows(sql, workflow_id, trigger_id)}
+
+    def done_by_hand(self, workflow_id: int, lane: str) -> dict[str, float]:
+        """When each file was last named for a recent run by hand that succeeded."""
+        recent = """SELECT id FROM runs INDEXED BY runs_by_workflow WHERE workflow_id = ?1
+                    ORDER BY id DESC LIMIT ?3"""
+        sql = f"""SELECT file.value, max(planned) FROM {_RUNS_AND_FILES} AND runs.id IN ({recent})
+                  AND lane = ?2 AND runs.type = 'manual' AND status = 'succeeded'
+                  GROUP BY file.value"""
+        return dict(self.rows(sql, workflow_id, lane, _RECENT_RUNS))

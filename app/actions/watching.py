@@ -1,0 +1,87 @@
+"""Looking into watched folders, outside the scheduler's own checks."""
+
+import time
+from contextlib import suppress
+from datetime import datetime
+from threading import Thread
+from typing import Literal
+
+from msgspec import Struct
+
+from ...models.errors import InputError
+from ...models.run import LIVE, Status
+from ...models.watched_folder import Found
+from ...models.workflow import Trigger
+from ..engine.arrivals import Check, check_of
+from ..store.store import Store
+from ..watch.listing import list_matching
+from ..watch.source import Source
+from ..watch.watcher import sort_out
+
+State = Literal["new", "in_a_run", "set_aside", "handled", "left_alone"]
+
+_SECONDS_FOR_A_FIRST_LOOK = 10
+
+
+class Standing(Struct, frozen=True):
+    file: Found
+    state: State
+    run_id: int | None = None
+
+
+def _state_after(status: Status) -> State:
+    return "handled" if status == "succeeded" else "in_a_run" if status in LIVE else "set_aside"
+
+
+def survey(store: Store, workflow_id: int, trigger: Trigger) -> list[Standing]:
+    """What has become of each matching file, oldest first. It changes nothing, and may be slow."""
+    check = check_of(store, trigger, store.triggers.of(workflow_id)[trigger.id], store.clock())
+    found = list_matching(Source.of(store, check.watch, check.environment))
+    fresh, _ = sort_out(check, found, store.files.known(workflow_id, trigger.id))
+    new, runs = {file.path for file in fresh}, store.files.last_runs(workflow_id, trigger.id)
+
+    def standing(file: Found) -> Standing:
+        if file.path in new:
+            return Standing(file, "new")
+        if run := runs.get(file.path):
+            return Standing(file, _state_after(run[1]), run[0])
+        return Standing(file, "left_alone")
+
+    return [standing(file) for file in sorted(found, key=lambda file: (file.modified, file.path))]
+
+
+def _first_check(store: Store, workflow_id: int, trigger_id: int) -> Check | None:
+    trigger = store.workflows.get(workflow_id).workflow.trigger(trigger_id)
+    state = store.triggers.of(workflow_id)[trigger_id]
+    check = trigger and trigger.watch and check_of(store, trigger, state, state.cursor)
+    return check if check and check.leave_before else None
+
+
+def note_files_there(store: Store, since: datetime) -> None:
+    """Note what is in the folders of the triggers made since then, for want of a scheduler.
+
+    Otherwise the first listing must go by the files' times, and not every move changes those.
+    """
+    listings: list[tuple[Check, list[Found]]] = []
+
+    def look(check: Check) -> None:
+        with suppress(InputError):  # The scheduler reports it, if it lasts.
+            source = Source(store.home, check.watch, check.connection, check.environment)
+            listings.append((check, list_matching(source)))
+
+    states = store.triggers.due_for_check(store.clock())
+    made = (_first_check(store, s.workflow_id, s.id) for s in states if s.cursor >= since)
+    threads = [Thread(target=look, args=(check,), daemon=True) for check in filter(None, made)]
+    deadline = time.monotonic() + _SECONDS_FOR_A_FIRST_LOOK
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join(max(deadline - time.monotonic(), 0))
+    for check, found in list(listings):
+        key = check.workflow_id, check.trigger_id
+        with store.write():
+            if _first_check(store, *key) == check:
+                store.files.note(*key, {file.path: file.signature for file in found})
+                state = store.triggers.of(check.workflow_id)[check.trigger_id]
+                state.listed = True
+                store.triggers.put(state)
