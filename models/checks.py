@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from graphlib import CycleError, TopologicalSorter
 
 from . import parameters
+from .addresses import check_notify
 from .command_line import command_words
 from .document import Connection
 from .errors import InputError, check_name, check_range, check_unique, suggestion, within
@@ -189,6 +190,8 @@ def check_trigger(trigger: Trigger, workflow: Workflow) -> None:
     if trigger.parameters:
         parameters.check_known(trigger.parameters, workflow.parameters, "parameters")
         _check_values(workflow.parameters, trigger.parameters)
+    for entry in trigger.notify:
+        check_notify(entry)
     if watch := trigger.watch:
         if not watch.folder.strip():
             raise InputError("name the folder to watch", "folder")

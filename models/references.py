@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import Protocol, TypeVar
 
+from .addresses import check_address_names
 from .calendars import Calendar, built_in
 from .checks import trigger_label
-from .document import Connection, Document, Named, Resource, noun
+from .document import Connection, Document, Named, Resource, Side, noun
 from .errors import InputError, suggestion, within
 from .schedule import Schedule
 from .timetable import Timetable, check_timetable
@@ -108,10 +109,12 @@ def _own_connections(trigger: Trigger) -> list[str]:
     return [user.connection for user in users if user and user.connection]
 
 
-def _check_side(shelf: Shelf, name: str, environment: Environment) -> None:
-    if need(shelf, Connection, name, "connection").side(environment) is None:
+def _need_side(shelf: Shelf, name: str, environment: Environment) -> Side:
+    side = need(shelf, Connection, name, "connection").side(environment)
+    if side is None:
         cause = f'the connection "{name}" has no {environment.title()} side'
         raise InputError(cause, "environment")
+    return side
 
 
 def check_references(shelf: Shelf, workflow: Workflow) -> None:
@@ -130,4 +133,8 @@ def check_references(shelf: Shelf, workflow: Workflow) -> None:
             if timetable := timetable_of(shelf, workflow, trigger):
                 check_timetable(timetable)
             for name in (*of_jobs, *_own_connections(trigger)):
-                _check_side(shelf, name, trigger.environment)
+                _need_side(shelf, name, trigger.environment)
+            for entry in trigger.notify:
+                if entry.connection:
+                    side = _need_side(shelf, entry.connection, trigger.environment)
+                    check_address_names(entry, side)

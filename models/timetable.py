@@ -142,7 +142,10 @@ class Timetable(Struct, frozen=True, cache_hash=True, omit_defaults=True):
                 continue
             times_by_day = dict(merged)
             least_moved = min((abs(day - on), day) for day in times_by_day)[1]
-            yield on, least_moved, tuple(sorted(set().union(*times_by_day.values())))
+            times = times_by_day[least_moved]
+            if len(times_by_day) > 1:
+                times = tuple(sorted(set().union(*times_by_day.values())))
+            yield on, least_moved, times
             last_fired = on
 
     def fires_on(self, day: date) -> bool:

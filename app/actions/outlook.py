@@ -29,7 +29,7 @@ class Outlook(Struct, frozen=True, kw_only=True):
     failure: Run | None  # The run that holds it.
     going: list[Run]
     waiting: list[Run]
-    attention: list[Run]
+    attention: list[Run]  # The newest hundred.
     recent: list[Run]  # Newest first.
     schedules_off: list[str]  # Shared ones that it uses.
 
@@ -87,7 +87,7 @@ def outlook(store: Store, workflow_id: int, recent: int = 12) -> Outlook:
         failure=store.runs.find(held.run_id) if held else None,
         going=[run for run in live if run.status in GOING],
         waiting=waiting,
-        attention=store.history.needing_attention(workflow_id),
+        attention=store.history.needing_attention(workflow_id, limit=100),
         recent=store.history.recent(workflow_id, recent),
         schedules_off=[schedule.name for schedule in shared if not schedule.enabled],
     )

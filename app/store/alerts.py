@@ -7,6 +7,8 @@ import msgspec
 from ...models.alert import Alert
 from .table import Table, to_json
 
+_TRIED = "WHERE json_extract(record, '$.tries') > 0"
+
 
 class Alerts(Table):
     def _where(self, condition: str, *values: object) -> list[Alert]:
@@ -23,9 +25,12 @@ class Alerts(Table):
         due = "WHERE id IN (SELECT id FROM alerts WHERE next_try <= ?) ORDER BY id"
         return self._where(due, now.timestamp())
 
-    def undelivered(self) -> list[Alert]:
+    def undelivered(self, limit: int = -1) -> list[Alert]:
         """Those that have been tried, oldest first."""
-        return self._where("WHERE json_extract(record, '$.tries') > 0 ORDER BY id")
+        return self._where(f"{_TRIED} ORDER BY id LIMIT ?", limit)
+
+    def undelivered_count(self) -> int:
+        return self.value(f"SELECT count(*) FROM alerts {_TRIED}")
 
     def postpone(self, alert: Alert, until: datetime) -> None:
         sql = "UPDATE alerts SET next_try = ?, record = ? WHERE id = ?"

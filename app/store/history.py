@@ -72,9 +72,10 @@ class History(RunTable):
                  AND status = 'succeeded' ORDER BY id DESC LIMIT ?"""
         return self.where(f"id IN ({ids}) ORDER BY id DESC", workflow_id, before_id, limit)
 
-    def needing_attention(self, workflow_id: int) -> list[Run]:
-        ids = "SELECT id FROM runs INDEXED BY runs_attention WHERE attention AND workflow_id = ?"
-        return self.where(f"id IN ({ids}) ORDER BY id DESC", workflow_id)
+    def needing_attention(self, workflow_id: int, limit: int = -1) -> list[Run]:
+        ids = """SELECT id FROM runs INDEXED BY runs_attention WHERE attention AND workflow_id = ?
+                 ORDER BY id DESC LIMIT ?"""
+        return self.where(f"id IN ({ids}) ORDER BY id DESC", workflow_id, limit)
 
     def attention_count(self) -> int:
         """How many workflows have a run that needs attention."""

@@ -57,6 +57,11 @@ class Triggers(Table):
         """Those whose next slot is at or before a moment, soonest first."""
         return self._where("next_slot <= ? ORDER BY next_slot LIMIT ?", now.timestamp(), limit)
 
+    def workflows_due(self, until: datetime) -> int:
+        """How many workflows have a slot at or before a moment."""
+        sql = "SELECT count(DISTINCT workflow_id) FROM triggers WHERE next_slot <= ?"
+        return self.value(sql, until.timestamp())
+
     def due_for_check(self, now: datetime) -> list[TriggerState]:
         return self._where("next_check <= ?", now.timestamp())
 

@@ -14,6 +14,7 @@ from .table import Table, instant, to_json
 _decode = msgspec.json.Decoder(Workflow).decode
 _SELECT = "SELECT id, definition, version, production, has_run, deleted IS NOT NULL FROM workflows"
 _IN_ORDER = "ORDER BY group_name, folded_name"
+_USES = "uses JOIN workflows ON id = workflow_id WHERE deleted IS NULL AND kind = ?"
 
 
 class Stored(Struct, frozen=True):
@@ -80,6 +81,23 @@ class Workflows(Table):
     def users(self, kind: type[Named], name: str) -> list[Stored]:
         used = "SELECT workflow_id FROM uses WHERE kind = ? AND name = ?"
         return self._where(f"id IN ({used}) AND deleted IS NULL {_IN_ORDER}", noun(kind), name)
+
+    def user_counts(self, kind: type[Named]) -> dict[str, int]:
+        """How many workflows use each named thing of a kind."""
+        sql = f"SELECT uses.name, count(*) FROM {_USES} GROUP BY uses.name"
+        return dict(self.rows(sql, noun(kind)))
+
+    def user_names(self, kind: type[Named], name: str, limit: int) -> list[tuple[int, str]]:
+        """The id and name of the first few workflows that use a named thing."""
+        sql = f"SELECT id, workflows.name FROM {_USES} AND uses.name = ? {_IN_ORDER} LIMIT ?"
+        return self.rows(sql, noun(kind), name, limit)
+
+    def trigger_listing(self, search: str = "") -> list[tuple[int, int]]:
+        """Each trigger's workflow and id, where the workflow's name holds the text, in order."""
+        sql = f"""SELECT workflows.id, json_extract(value, '$.id')
+                  FROM workflows, json_each(definition, '$.triggers')
+                  WHERE deleted IS NULL AND instr(folded_name, ?) {_IN_ORDER}"""
+        return self.rows(sql, search.casefold())
 
     def with_build_settings(self) -> list[Stored]:
         return self._where("deleted IS NULL AND json_type(definition, '$.build') = 'object'")

@@ -24,6 +24,7 @@ _MODULES = {
     "examples": "examples",
     "watching": "watch",
     "autostart": "autostart",
+    "notebook": "run-notebook",
     "settings": "settings pause resume zones backup restore",
 }
 _MODULE_OF = {name: module for module, names in _MODULES.items() for name in names.split()}
