@@ -1,6 +1,6 @@
 """Reading runs, for people."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -31,6 +31,7 @@ class History(RunTable):
         workflow_id: int | None = None,
         show: Show = "all",
         search: str = "",
+        day: date | None = None,
         before_id: int = _NEWEST,
         limit: int = 100,
     ) -> list[Listed]:
@@ -45,10 +46,18 @@ class History(RunTable):
             # Many matches are soon found by walking back; a few, through their own index.
             matches = self.db.execute(f"{named} LIMIT 51", {"search": search.casefold()}).fetchall()
             conditions.append(f"{'+' if len(matches) > 50 else ''}workflow_id IN ({named})")
+        if day:
+            conditions.append("day = :day AND workflow_id IN (SELECT id FROM workflows)")
+            index = "runs_by_day"
         ids = f"""SELECT id FROM runs {f"INDEXED BY {index}" if index else ""}
                   WHERE {" AND ".join(conditions)} ORDER BY id DESC LIMIT :limit"""
-        values = {"before": before_id, "workflow": workflow_id, "limit": min(limit, _NEWEST)}
-        return self._listed(f"runs.id IN ({ids})", values | {"search": search.casefold()})
+        values: dict[str, Any] = {"before": before_id, "limit": min(limit, _NEWEST)}
+        values |= {
+            "workflow": workflow_id,
+            "search": search.casefold(),
+            "day": day and day.isoformat(),
+        }
+        return self._listed(f"runs.id IN ({ids})", values)
 
     def _listed(self, condition: str, values: dict[str, Any]) -> list[Listed]:
         sql = f"""SELECT runs.id, record, name FROM runs
