@@ -1,27 +1,101 @@
-"""Gathering workflows, with everything that they name, for an export."""
+"""Exports: Tickwell's own file, firings, runs and Airflow DAGs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+from heapq import merge
+from itertools import islice, takewhile
+from pathlib import Path
+from typing import Literal
 
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ...models import zones
 from ...models.calendars import Calendar
 from ...models.document import Connection, Document, Group, Named, Resource
-from ...models.references import N, references
+from ...models.errors import InputError, check_range
+from ...models.preview import MOST_FIRINGS, merged_firings
+from ...models.references import (
+    N,
+    references,
+    schedule_timetable,
+    shows_on,
+    timetables_of,
+    triggers_on,
+)
 from ...models.schedule import Schedule
+from ...models.spelling import counted
+from ...models.timetable import Timetable
+from ...models.words import schedule_words
+from ...models.workflow import Workflow
+from ..clock import default_zone, your_zone
+from ..exchange.own_file import write_toml
+from ..exchange.runs_csv import write_csv
+from ..store.history import Listed
 from ..store.store import Store
+
+ExportKind = Literal["toml", "ics", "csv", "airflow"]
+
+USUAL_DAYS = 90
+_MOST_OF_ONE = 1000  # A calendar is no use under an event every minute for months.
+
+
+class Export(Struct, frozen=True):
+    files: dict[str, str]  # Text by path within a folder. A file on its own has the path "".
+    notes: list[str] = []  # What is not in it.
+
+
+def export(
+    store: Store, kind: ExportKind, names: Sequence[str] = (), days: int = USUAL_DAYS
+) -> Export:
+    """With no names, of everything. `days` is how far ahead firings go."""
+    if kind == "ics":
+        return _firings(store, names, days)
+    if kind == "airflow":
+        return _airflow(store, names)
+    if kind == "csv":
+        return Export({"": write_csv(_runs(store, names), zones.zone(your_zone()))})
+    return Export({"": write_toml(gather(store, names))})
+
+
+def save(made: Export, kind: ExportKind, path: Path) -> None:
+    for name, text in made.files.items():
+        if name:
+            (path / name).parent.mkdir(parents=True, exist_ok=True)
+        # Excel reads UTF-8 only after a byte-order mark.
+        (path / name).write_bytes(text.encode("utf-8-sig" if kind == "csv" else "utf-8"))
 
 
 def gather(store: Store, names: Sequence[str] = ()) -> Document:
     """The named workflows or shared schedules; with no names, everything. Never a secret."""
-    alone = [n for n in names if store.shelf.find(Schedule, n) and not store.workflows.find(n)]
-    chosen = [store.workflows.named(name) for name in dict.fromkeys(names) if name not in alone]
-    workflows = tuple(stored.workflow for stored in (chosen if names else store.workflows.all()))
-    used: set[tuple[type[Named], str]] = {(Schedule, name) for name in alone}
+    workflows, schedules = _named(store, names)
+    return _with_what_they_name(store, workflows, schedules, everything=not names)
+
+
+def _named(store: Store, names: Sequence[str]) -> tuple[list[Workflow], list[Schedule]]:
+    if not names:
+        return [stored.workflow for stored in store.workflows.all()], []
+    workflows, schedules = [], []
+    for name in dict.fromkeys(names):
+        if not store.workflows.find(name) and (schedule := store.shelf.find(Schedule, name)):
+            schedules.append(schedule)
+        else:
+            workflows.append(store.workflows.named(name).workflow)
+    return workflows, schedules
+
+
+def _with_what_they_name(
+    store: Store, workflows: list[Workflow], alone: list[Schedule], *, everything: bool = False
+) -> Document:
+    used: set[tuple[type[Named], str]] = {(Schedule, schedule.name) for schedule in alone}
     for workflow in workflows:
         used |= {*references(workflow), (Group, workflow.group)}
 
     def wanted(kind: type[N]) -> tuple[N, ...]:
-        return tuple(
-            each for each in store.shelf.all(kind) if not names or (kind, each.name) in used
-        )
+        if everything:
+            return tuple(store.shelf.all(kind))
+        names = sorted(name for each, name in used if each is kind)
+        return tuple(found for name in names if (found := store.shelf.find(kind, name)))
 
     schedules = wanted(Schedule)
     used |= {(Calendar, schedule.calendar) for schedule in schedules}
@@ -31,5 +105,60 @@ def gather(store: Store, names: Sequence[str] = ()) -> Document:
         resources=wanted(Resource),
         groups=wanted(Group),
         schedules=schedules,
-        workflows=workflows,
+        workflows=tuple(workflows),
     )
+
+
+def _firings(store: Store, names: Sequence[str], days: int) -> Export:
+    from ..exchange.ical import write_ics
+
+    check_range(days, 1, 3660, "days")
+    shelf, now = store.shelf, store.clock()
+    workflows, schedules = _named(store, names)
+    wanted = [each for each in workflows if names or shows_on(shelf, each)]
+    off = sum(bool(each.triggers) for each in workflows) - len(wanted)
+    notes = [f"Left out: {counted(off, 'workflow')} switched off."] if off > 0 else []
+    sources: list[tuple[str, list[Timetable]]] = [
+        *((w.name, timetables_of(shelf, w, triggers_on(shelf, w) or w.triggers)) for w in wanted),
+        *((each.name, [schedule_timetable(shelf, each)]) for each in schedules),
+    ]
+    firings, until = [], now + timedelta(days=days)
+    for name, timetables in sources:
+        words = "; ".join(map(schedule_words, timetables))
+        coming = takewhile(lambda firing: firing.at <= until, merged_firings(timetables, now))
+        firings += [(name, words, firing.at) for firing in islice(coming, _MOST_OF_ONE)]
+        if next(coming, None):
+            notes.append(f"{name}: only its next {_MOST_OF_ONE:,} firings are in it.")
+        if len(firings) > MOST_FIRINGS:
+            cause = f"that is more than the limit of {MOST_FIRINGS:,} firings"
+            raise InputError(f"{cause}; export fewer workflows or fewer days")
+    notes += [] if firings else [f"Nothing fires in the next {counted(days, 'day')}."]
+    return Export({"": write_ics(firings, now).decode()}, notes)
+
+
+def _runs(store: Store, names: Sequence[str]) -> Iterator[Listed]:
+    def of(workflow_id: int | None) -> Iterator[Listed]:
+        page = store.history.page(workflow_id=workflow_id, limit=5000)
+        while page:
+            yield from page
+            page = store.history.page(
+                workflow_id=workflow_id, before_id=page[-1].run.id, limit=5000
+            )
+
+    ids = {store.workflows.named(name).id for name in names} or {None}
+    return merge(*map(of, ids), key=lambda listed: -listed.run.id)
+
+
+def _airflow(store: Store, names: Sequence[str]) -> Export:
+    from ..exchange.airflow.folder import airflow_files
+
+    chosen = [store.workflows.named(name) for name in dict.fromkeys(names)]
+    documents = []
+    for stored in chosen or store.workflows.all():
+        production, latest = store.workflows.in_force(stored, "production"), stored.workflow
+        workflow = replace(production, name=latest.name, triggers=latest.triggers)
+        documents.append(_with_what_they_name(store, [workflow], []))
+    if not documents:
+        raise InputError("there are no workflows to export")
+    settings = store.settings.get()
+    return Export(*airflow_files(documents, settings, default_zone(settings), store.clock()))

@@ -5,19 +5,21 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ...models.checks import MOST_WORKFLOWS, check_workflow
+from ...models.checks import check_workflow
 from ...models.document import Named, noun
 from ...models.errors import InputError, check_unique, within
 from ...models.references import DocumentShelf, Shelf, check_references
 from ...models.schedule import Schedule
 from ...models.workflow import Trigger, Workflow
 from ..engine.turn import Turn
+from ..exchange.foreign import check_how_many
 from ..exchange.reading import Found, document_of
 from ..store.store import Store
 from ..store.workflows import Stored
 from .locks import check_unlocked
-from .named import check_named, put_named
+from .named import check_named, put_named, switch_schedule
 from .saving import check_events, check_room, check_scripts, put
+from .workflows import switch
 
 Fate = Literal["new", "unchanged", "changed"]
 
@@ -26,13 +28,19 @@ class Imported(Struct):
     added: list[Found] = []
     replaced: list[Found] = []
     unchanged: list[Found] = []
+    turned_on: list[Found] = []
+
+    @property
+    def words(self) -> str:
+        counts = {"added": self.added, "replaced": self.replaced, "unchanged": self.unchanged}
+        counts |= {"turned on": self.turned_on} if self.turned_on else {}
+        return ", ".join(f"{len(items):,} {word}" for word, items in counts.items()) + "."
 
 
 def check_items(items: list[Found], behind: Shelf | None) -> Shelf:
     """Refuse what is wrong with any of them. Return the shelf on which their names are found."""
     document = document_of(items)
-    if len(document.workflows) > MOST_WORKFLOWS:
-        raise InputError(f"holds more than the limit of {MOST_WORKFLOWS:,} workflows")
+    check_how_many(document.workflows)
     for key in document.__struct_fields__:
         check_unique((item.name for item in getattr(document, key)), key)
     shelf = DocumentShelf(document, behind)
@@ -66,8 +74,11 @@ def _as_edit_of(workflow: Workflow, current: Workflow, *, foreign: bool) -> Work
         else trigger
         for index, trigger in enumerate(workflow.triggers)
     ]
-    enabled = current.enabled if foreign else workflow.enabled
-    return replace(workflow, enabled=enabled, triggers=tuple(triggers))
+    if foreign:
+        workflow = replace(
+            workflow, enabled=current.enabled, locked=current.locked, group=current.group
+        )
+    return replace(workflow, triggers=tuple(triggers))
 
 
 def _beside_the_store(
@@ -93,7 +104,9 @@ def fate_of(store: Store, item: Found, *, foreign: bool) -> Fate:
     return _beside_the_store(store, item.definition, foreign=foreign)[2]
 
 
-def import_items(store: Store, items: list[Found], *, foreign: bool, replacing: bool) -> Imported:
+def import_items(
+    store: Store, items: list[Found], *, foreign: bool, replacing: bool, turning_on: bool = False
+) -> Imported:
     """Items with a problem are passed over: the caller names them."""
     imported = Imported()
     with store.write() as now:
@@ -111,7 +124,28 @@ def import_items(store: Store, items: list[Found], *, foreign: bool, replacing: 
         for workflow in document.workflows:
             with within(f'workflow "{workflow.name}"'):
                 check_events(store, workflow)
+        if turning_on:
+            imported.turned_on = turn_on(store, items)
     return imported
+
+
+def can_turn_on(item: Found) -> bool:
+    """What was off where it came from stays off, as does what has nothing to fire by."""
+    if isinstance(item.definition, Workflow):
+        return item.was_on and any(trigger.enabled for trigger in item.definition.triggers)
+    return item.was_on and isinstance(item.definition, Schedule) and bool(item.definition.timezone)
+
+
+def turn_on(store: Store, items: list[Found]) -> list[Found]:
+    """Of items that have been imported. Return those that it applied to."""
+    chosen = sorted(filter(can_turn_on, items), key=lambda i: isinstance(i.definition, Workflow))
+    with store.write():
+        for item in chosen:
+            if isinstance(item.definition, Workflow):
+                switch(store, store.workflows.named(item.name).id, True)
+            else:
+                switch_schedule(store, item.name, True)
+    return chosen
 
 
 def _import_one(

@@ -6,6 +6,7 @@ from itertools import islice
 from msgspec import Struct
 
 from ...models import parameters, preview
+from ...models.document import noun
 from ...models.errors import check_range
 from ...models.references import (
     Shelf,
@@ -20,6 +21,9 @@ from ...models.spelling import Clock, clock_24
 from ...models.timetable import Timetable
 from ...models.words import schedule_words
 from ...models.workflow import Trigger, Value, Workflow
+from ..exchange.reading import Found, Reading
+from ..store.store import Store
+from .importing import Fate, check_items, fate_of
 
 
 class Coming(Struct, frozen=True, gc=False):
@@ -72,3 +76,29 @@ def preview_of(
         timetables=timetables,
         warnings=list(dict.fromkeys(warnings)),
     )
+
+
+class Candidate(Struct, frozen=True):
+    """Something found in a file, as it is listed before it is imported."""
+
+    found: Found
+    fate: Fate | None  # None when it cannot be imported.
+    words: str = ""
+    firings: list[datetime] = []
+    warnings: list[str] = []
+
+
+def candidates(store: Store, reading: Reading, your_zone: str, clock: Clock) -> list[Candidate]:
+    shelf, now = check_items(reading.items, store.shelf), store.clock()
+
+    def candidate(item: Found) -> Candidate:
+        if item.definition is None:
+            return Candidate(item, None)
+        fate = fate_of(store, item, foreign=reading.foreign)
+        if not isinstance(item.definition, Workflow | Schedule):
+            return Candidate(item, fate, noun(type(item.definition)).capitalize())
+        seen = preview_of(shelf, item.definition, now, 3, your_zone, clock)
+        firings = [firing.at for firing in seen.firings]
+        return Candidate(item, fate, seen.words, firings, [*item.warnings, *seen.warnings])
+
+    return [candidate(item) for item in reading.items]

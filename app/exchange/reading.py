@@ -1,11 +1,29 @@
 """What an importer found in a file."""
 
+from pathlib import Path
+from typing import Literal
+
 from msgspec import Struct
 
 from ...models.calendars import Calendar
 from ...models.document import Connection, Document, Group, Named, Resource, noun
 from ...models.schedule import Schedule
 from ...models.workflow import Workflow
+
+CrontabKind = Literal["", "user", "system"]  # Empty to tell from the content.
+
+
+class Origin(Struct, frozen=True, kw_only=True):
+    """What is known about a file besides its text."""
+
+    path: Path
+    usual_zone: str  # The setting.
+    timezone: str = ""  # The user's word on a file that names none.
+    crontab: CrontabKind = ""
+
+    @property
+    def zone(self) -> str:
+        return self.timezone or self.usual_zone
 
 
 class Found(Struct, frozen=True):
@@ -15,6 +33,8 @@ class Found(Struct, frozen=True):
     definition: Workflow | Named | None
     warnings: tuple[str, ...] = ()
     problem: str = ""
+    was_on: bool = True  # In the scheduler that it comes from.
+    place: str = ""  # Its folder there.
 
     @property
     def label(self) -> str:
@@ -27,6 +47,13 @@ class Reading(Struct, frozen=True, kw_only=True):
     items: list[Found]  # In the file's order.
     warnings: tuple[str, ...] = ()  # About the file as a whole.
     foreign: bool = True  # From another scheduler, so it arrives switched off.
+    advice: str = ""  # How Tickwell differs from that scheduler, whatever the file holds.
+    crontab: CrontabKind = ""  # How a crontab was read.
+
+    @property
+    def lacks_zone(self) -> bool:
+        definitions = (item.definition for item in self.items)
+        return any(isinstance(each, Schedule) and not each.timezone for each in definitions)
 
 
 def document_of(items: list[Found]) -> Document:

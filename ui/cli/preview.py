@@ -11,6 +11,7 @@ from ...app.actions.importing import check_items
 from ...app.actions.previewing import Preview, preview_of
 from ...app.clock import default_zone, utc_now, your_zone
 from ...app.exchange.files import read_file
+from ...app.exchange.reading import CrontabKind, Reading
 from ...app.home import Home
 from ...app.store.store import Store
 from ...models import zones
@@ -25,6 +26,7 @@ from ...models.timetable import Timetable, check_timetable
 from ...models.workflow import Workflow
 from ...models.your_time import coming_change, sentence
 from .common import json_option, open_store, print_json, read_moment, spell
+from .exchange import crontab_option
 
 
 @click.command()
@@ -32,6 +34,7 @@ from .common import json_option, open_store, print_json, read_moment, spell
 @click.option("--file", "path", type=click.Path(path_type=Path), help="Any file that import takes.")
 @click.option("--cron", help="A five-field cron expression.")
 @click.option("--timezone", default="", help="The zone of a cron or a file that names none.")
+@crontab_option
 @click.option("--after", help="Start after this instant, not now.")
 @click.option("--count", default=10, help="How many firings.", show_default=True)
 @json_option
@@ -40,6 +43,7 @@ def preview(
     path: Path | None,
     cron: str | None,
     timezone: str,
+    crontab: CrontabKind | None,
     after: str | None,
     count: int,
     as_json: bool,
@@ -56,7 +60,9 @@ def preview(
         return preview_of(shelf, item, since, count, your_zone())
 
     if path is not None:
-        previews = _of_file(path, store, usual_zone, timezone, of)
+        reading = read_file(path, usual_zone, timezone, crontab or "")
+        with within(str(path)):
+            previews = _of_file(reading, store, of)
     elif store and name is not None:
         shared = None if store.workflows.find(name) else store.shelf.find(Schedule, name)
         previews = [of(store.shelf, shared or store.workflows.named(name).workflow)]
@@ -71,15 +77,9 @@ def preview(
 
 
 def _of_file(
-    path: Path,
-    store: Store | None,
-    usual_zone: str,
-    timezone: str,
-    of: Callable[[Shelf, Workflow | Schedule], Preview],
+    reading: Reading, store: Store | None, of: Callable[[Shelf, Workflow | Schedule], Preview]
 ) -> list[Preview]:
-    reading = read_file(path, usual_zone, timezone)
-    with within(str(path)):
-        shelf = check_items(reading.items, store.shelf if store else None)
+    shelf = check_items(reading.items, store.shelf if store else None)
     previews = []
     for item in reading.items:
         notes = [*item.warnings, *reading.warnings]

@@ -1,0 +1,153 @@
+"""An exported workflow, as it is read and run inside Airflow."""
+
+import codecs
+import re
+import time
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from msgspec.structs import replace
+
+from ....models import parameters, zones
+from ....models.document import Connection, Side
+from ....models.drafts import draft
+from ....models.job_plan import plan_jobs
+from ....models.missed import default_if_missed
+from ....models.references import DocumentShelf, calendar_named, timetable_of
+from ....models.rhythm import rhythm_words
+from ....models.run import Outcome, Run
+from ....models.settings import Settings
+from ....models.spelling import parse_duration
+from ....models.workflow import Instance, Value
+from ...home import Home
+from ...launch.orders import Ended, Key, Order
+from ..own_file import read_toml
+from ..reading import document_of
+from .timing import Firings
+
+_SETTINGS = Settings()
+_ENCRYPTED = " encrypted properties"  # No user's connection has a name that begins with a space.
+
+
+def slug(name: str) -> str:
+    """A name that Airflow takes as an id."""
+    return re.sub(r"\W+", "_", name.lower()).strip("_")[:60] or "unnamed"
+
+
+def secret_variable(owner: str, name: str) -> str:
+    """Where a worker keeps a secret of a connection or an instance, since it has no keyring."""
+    return re.sub(
+        r"[^A-Z0-9_]", lambda found: f"{ord(found[0]):X}", f"SECRET_{slug(owner)}_{name}".upper()
+    )
+
+
+class Plan:
+    """One workflow with what it names, from the text of a Tickwell file."""
+
+    def __init__(self, text: str, timezone: str) -> None:
+        """`timezone` gives the date of a run by hand, where the workflow has no schedule."""
+        document = document_of(read_toml(text, Path.home(), timezone).items)
+        self.shelf, self.workflow = DocumentShelf(document), document.workflows[0]
+        self.timed = [
+            (trigger, timetable)
+            for trigger in self.workflow.triggers
+            if (timetable := timetable_of(self.shelf, self.workflow, trigger))
+        ]
+        self.timezone = self.timed[0][1].schedule.timezone if self.timed else timezone
+
+    def __deepcopy__(self, memo: object) -> "Plan":
+        return self  # Airflow copies a task's arguments, and this never changes.
+
+    @property
+    def firings(self) -> Firings:
+        catches_up = any(
+            (trigger.if_missed or default_if_missed(timetable)) in ("latest", "all")
+            for trigger, timetable in self.timed
+        )
+        late = parse_duration(_SETTINGS.catch_up_window if catches_up else _SETTINGS.grace)
+        words = rhythm_words(self.shelf, self.workflow, "")
+        return Firings(words, [timetable for _, timetable in self.timed], late)
+
+    def run_for(self, instant: datetime, instance: Instance, asked: Mapping[str, Value]) -> Run:
+        """The slot at this instant gives the date and the values, unless others are asked for."""
+        at = datetime.fromtimestamp(instant.timestamp(), UTC)
+        trigger, timetable = self.timed[0] if len(self.timed) == 1 else (None, None)
+        day, is_slot = at.astimezone(zones.zone(self.timezone)).date(), False
+        for each, its_timetable in reversed(self.timed):
+            for firing in its_timetable.between(at - timedelta(microseconds=1), at):
+                trigger, timetable, day, is_slot = each, its_timetable, firing.day, True
+        defaults = self.workflow.parameters
+        run = draft(
+            0,
+            self.workflow,
+            "automatic",
+            at,
+            day,
+            trigger=trigger,
+            instance=instance,
+            timezone=timetable.schedule.timezone if timetable else self.timezone,
+            calendar=(timetable and timetable.calendar)
+            or calendar_named(self.shelf, self.workflow.calendar),
+            given={key: each for key, each in asked.items() if defaults.get(key, each) != each},
+        )
+        return replace(run, timetable_id=int(is_slot))
+
+    def order(
+        self, job: str, instance: str, at: datetime, asked: Mapping[str, Value], attempt: int
+    ) -> Order | None:
+        """None when the job's frequencies leave it out of this date's run."""
+        workflow, find = self.workflow, partial(calendar_named, self.shelf)
+        chosen = next(each for each in workflow.live_instances if each.name == instance)
+        run = self.run_for(at, chosen, asked)
+        if not any(each.name == job for each in plan_jobs(run, workflow, find)):
+            return None
+        definition = next(each for each in workflow.jobs if each.name == job)
+        connections = {name: self.shelf.find(Connection, name) for name in definition.connections}
+        hidden = {f"TICKWELL_{n.upper()}": secret_variable(instance, n) for n in chosen.encrypted}
+        connections[_ENCRYPTED] = Connection(name="", production=Side(secrets_from_env=hidden))
+        dates = (k for k, v in workflow.parameters.items() if parameters.kind_of(v) == "date")
+        return Order(
+            key=Key(0, job, attempt),
+            run=run,
+            job=replace(definition, connections=tuple(connections)),
+            date_parameters=tuple(dates),
+            calendar=find(run.calendar),
+            connections=connections,
+            watch=None,
+            log_limit=_SETTINGS.log_limit_mb * 1_000_000,
+        )
+
+
+def carry_out(order: Order, say: Callable[[str], object]) -> Outcome:
+    """Run one attempt with the launcher, passing on its output. An exception stops the job."""
+    from ...launch.launcher import Launcher
+    from ...launch.logs import Log
+    from ...secrets import open_connection, spellings
+
+    sides = (open_connection(*named, "production") for named in order.connections.items())
+    secrets = spellings(secret for _, its in sides for secret in its)
+    with TemporaryDirectory(prefix="tickwell-") as folder:
+        home = Home(Path(folder))
+        launcher, log = Launcher(home, lambda: None), Log(home.log(*order.key), secrets)
+        decoder, shown, outcome = codecs.getincrementaldecoder("utf-8")("replace"), 0, None
+
+        def ending() -> Outcome | None:
+            time.sleep(0.2)
+            return next((r.outcome for r in launcher.reports() if isinstance(r, Ended)), None)
+
+        launcher.start(order)
+        try:
+            while outcome is None:
+                outcome = ending()
+                size = log.size() if outcome else max(log.settled_size(), shown)
+                for line in decoder.decode(log.read(shown, size - shown)).splitlines():
+                    say(line)
+                shown = size
+            return outcome
+        finally:
+            while outcome is None:
+                launcher.stop(order.key)
+                outcome = ending()

@@ -1,0 +1,203 @@
+"""Importing: choose a source, look over what it holds, and import all of a selection or none."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from ....app.actions.importing import Imported, can_turn_on, import_items, turn_on
+from ....app.actions.previewing import Candidate, candidates
+from ....app.clock import default_zone, your_zone
+from ....app.exchange.reading import CrontabKind, Found, Reading
+from ....app.store.store import Store
+from ....models import zones
+from ....models.errors import InputError, within
+from ....models.workflow import Workflow
+from ..backend import Backend
+from ..page import Shell
+from ..widgets.basics import ElidedLabel, Label, boxed, column, link, row
+from ..widgets.dialogs import Dialog
+from ..widgets.zone_picker import ZonePicker
+from ..wording import system_clock
+from .listing import Listing
+from .sources import Source, Sources, file_source
+
+_NARROW, _WIDE, _TALL = 620, 920, 620
+
+
+class ImportDialog(Dialog):
+    def __init__(
+        self, backend: Backend, shell: Shell, parent: QWidget | None, path: Path | None = None
+    ) -> None:
+        super().__init__(parent, "Import", _NARROW)
+        self.backend, self.shell = backend, shell
+        self.source: Source | None = None
+        self.reading: Reading | None = None
+        self.zone = ""  # As the user chose it.
+        self.crontab: CrontabKind = ""
+        self._readings = 0  # Only the latest one asked for is shown.
+        self._busy = False
+
+        self.sources = Sources()
+        self.sources.chosen.connect(self.read_from)
+        self.zone_words = ElidedLabel()
+        self.change_zone = link("", lambda: self.zone_picker.begin())
+        self.has_users = QCheckBox("A user's name comes before each command")
+        self.has_users.clicked.connect(self._choose_crontab)
+        self.zone_picker = ZonePicker(backend)
+        self.zone_picker.chosen.connect(self._choose_zone)
+        self.note = Label("", "note", wrap=True)
+        self.listing = Listing(backend.now)
+        self.listing.found.ticks_changed.connect(self._show_choice)
+        self.advice = Label("", "muted", wrap=True)
+        options = row(self.zone_words, self.change_zone, None, self.has_users)
+        parts = column(options, self.zone_picker, self.note, self.listing, self.advice)
+        parts.setStretch(3, 1)
+        self.review = boxed(parts)
+        self.progress = Label("", "muted", wrap=True)
+        for part in (self.sources, self.review, self.progress):
+            self.body.addWidget(part, 0 if part is self.progress else 1)
+
+        self.turning_on = QCheckBox("Turn them on now")
+        self.buttons.insertWidget(0, self.turning_on)
+        self.back = self.add_button("Back", self._start_again)
+        self.cancel = self.add_button("Cancel", self.reject)
+        self.go = self.add_button("Import", self._import, "primary")
+        self._start_again()
+        if path:
+            self.read_from(file_source(path))
+
+    def reject(self) -> None:
+        if not self._busy:  # An import that has begun cannot be called off.
+            super().reject()
+
+    def _start_again(self) -> None:
+        self._readings += 1
+        self.reading = None
+        self.heading.setText("Import")
+        self._show_step()
+        self.sources.first.setFocus()
+
+    def _show_step(self) -> None:
+        reviewing, was_reviewing = self.reading is not None, not self.review.isHidden()
+        for part in (self.review, self.back, self.go, self.turning_on):
+            part.setVisible(reviewing)
+        self.sources.setVisible(not reviewing)
+        self.progress.hide()
+        self.error.hide()
+        if reviewing != was_reviewing and (layout := self.layout()):
+            centre = self.geometry().center()
+            layout.activate()
+            self.resize(*((_WIDE, _TALL) if reviewing else (_NARROW, 0)))
+            if self.isVisible():
+                self.move(self.pos() + centre - self.geometry().center())
+
+    def read_from(self, source: Source) -> None:
+        self.source, self.zone, self.crontab = source, "", ""
+        self.listing.search.clear()
+        self._read()
+
+    def _choose_zone(self, zone: str) -> None:
+        self.zone = zone
+        self._read()
+
+    def _choose_crontab(self, has_users: bool) -> None:
+        self.crontab = "system" if has_users else "user"
+        self._read()
+
+    def _read(self) -> None:
+        assert self.source
+        source, choices, clock = self.source, (self.zone, self.crontab), system_clock()
+        self._readings += 1
+        number = self._readings
+
+        def work(store: Store) -> tuple[Reading, list[Candidate]]:
+            reading = source.read(default_zone(store.settings.get()), *choices)
+            with within(source.title):
+                if not reading.items:
+                    raise InputError("there is nothing in it to import")
+                return reading, candidates(store, reading, your_zone(), clock)
+
+        def done(result: tuple[Reading, list[Candidate]]) -> None:
+            if number == self._readings:
+                self._show_reading(source, *result)
+
+        def failed(error: Exception) -> None:
+            if number == self._readings:
+                self._start_again()
+                self.show_error(error)
+
+        self.error.hide()
+        self.go.setEnabled(False)
+        self.progress.show_text(f"Reading {source.title}…")
+        self.backend.in_background(work, done, failed, owner=self)
+
+    def _show_reading(self, source: Source, reading: Reading, found: list[Candidate]) -> None:
+        again, self.reading = self.reading is not None, reading
+        self.heading.setText(f"{source.title}: {len(found):,} found, read as {reading.kind}")
+        zone = self.zone or source.usual_zone or default_zone(self.backend.store.settings.get())
+        self.zone_words.setText(
+            "They do not fire until the server's time zone is known."
+            if reading.lacks_zone
+            else f"Times that name no zone are in {zones.zone_words(zone)}."
+        )
+        self.change_zone.setText("Choose the zone" if reading.lacks_zone else "Change zone")
+        self.has_users.setVisible(bool(reading.crontab))
+        self.has_users.setChecked(reading.crontab == "system")
+        self.note.show_text(" ".join(reading.warnings))
+        self.advice.show_text(reading.advice)
+        self._show_step()
+        self.listing.found.fill(found, self.listing.search.text(), keep_ticks=again)
+        self.listing.table.setFocus()
+
+    def _show_choice(self) -> None:
+        chosen, writable = self.listing.found.chosen(), self.backend.store.writable
+        replaced = sum(each.fate == "changed" for each in chosen)
+        caption = f"Import {len(chosen):,}" if chosen else "Import"
+        self.go.setText(f"{caption}, replacing {replaced:,}" if replaced else caption)
+        self.go.setEnabled(bool(chosen) and writable)
+        self.turning_on.setVisible(bool(self.reading and self.reading.foreign))
+        self.turning_on.setEnabled(any(can_turn_on(each.found) for each in chosen))
+        if not writable:
+            self.progress.show_text("The store is view only, so nothing can be imported.")
+
+    def _import(self) -> None:
+        assert self.reading
+        chosen = self.listing.found.chosen()
+        items, foreign = [each.found for each in chosen], self.reading.foreign
+        work = partial(
+            import_items,
+            items=items,
+            foreign=foreign,
+            replacing=any(each.fate == "changed" for each in chosen),
+            turning_on=foreign and self.turning_on.isChecked(),
+        )
+        self._set_busy(True)
+        self.backend.act(work, partial(self._imported, items, foreign), self._refused, owner=self)
+
+    def _set_busy(self, busy: bool) -> None:
+        self._busy = busy
+        for part in (self.review, self.back, self.cancel, self.go):
+            part.setEnabled(not busy)
+        self.progress.show_text("Importing…" if busy else "")
+        self.error.hide()
+
+    def _refused(self, error: Exception) -> None:
+        self._set_busy(False)
+        self.show_error(error)
+
+    def _imported(self, items: list[Found], foreign: bool, done: Imported) -> None:
+        backend, shell = self.backend, self.shell
+        self.accept()
+        has_workflows = any(isinstance(item.definition, Workflow) for item in items)
+        shell.show_page("workflows" if has_workflows else "schedules")
+        off = [item for item in done.added if foreign and can_turn_on(item)]
+
+        def turn_them_on() -> None:
+            said = f"{len(off):,} turned on."
+            backend.act(partial(turn_on, items=off), lambda _: shell.say(said))
+
+        if off and not done.turned_on:
+            shell.say(f"{done.words} They arrive switched off.", "Turn on", turn_them_on)
+        else:
+            shell.say(done.words)
