@@ -12,6 +12,7 @@ from .errors import InputError, check_name, check_range, check_unique, suggestio
 from .spelling import parse_duration, parse_limit, parse_offset, parse_time
 from .timetable import Timetable, check_timetable
 from .waiting_for import check_target
+from .watched_folder import check_watch
 from .workflow import Job, Timing, Trigger, Value, Workflow
 
 MOST_WORKFLOWS = 100_000
@@ -192,11 +193,8 @@ def check_trigger(trigger: Trigger, workflow: Workflow) -> None:
         _check_values(workflow.parameters, trigger.parameters)
     for entry in trigger.notify:
         check_notify(entry)
-    if watch := trigger.watch:
-        if not watch.folder.strip():
-            raise InputError("name the folder to watch", "folder")
-        if parse_duration(watch.every, "every") < timedelta(minutes=1):
-            raise InputError("must be 1m at least", "every")
+    if trigger.watch:
+        check_watch(trigger.watch)
 
 
 def check_connection(connection: Connection) -> None:

@@ -31,7 +31,10 @@ def sync(turn: Turn, stored: Stored, before: Workflow | None) -> None:
         timetable_id = store.triggers.timetable_id(timetable) if timetable else None
         old = before.trigger(trigger.id) if before else None
         if trigger.watch and not (old and old.watch and _same_files(old.watch, trigger.watch)):
-            state.cursor, state.listed, state.failures = turn.now, False, 0
+            state.cursor, state.failures = turn.now, 0
+            state.listed = trigger.watch.include_existing
+            if trigger.watch.include_existing:
+                store.files.forget_left_alone(stored.id, trigger.id)
         changed = not state.active or state.timetable_id != timetable_id
         state.timetable_id = timetable_id
         if trigger.id not in on:
