@@ -1,0 +1,97 @@
+"""Checking the draft whenever the typing pauses, and showing its firings."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject
+
+from ....app.actions.saving import check_draft
+from ....app.store.store import Store
+from ....app.store.workflows import Stored
+from ....models import parameters
+from ....models.command_line import join_words
+from ....models.errors import InputError
+from ....models.references import timetable_of
+from ....models.timetable import Firing, Timetable, check_timetable
+from ....models.workflow import Trigger, Workflow
+from ..schedule_form.preview import PreviewPanel
+from .draft import Draft, Problem
+from .problems import locate
+
+_MEND_FIRST = "The firings show here once the schedule is mended."
+
+
+@dataclass
+class _Checked:
+    problem: Problem | None = None
+    timed: list[tuple[Timetable, Trigger]] | None = field(default_factory=list)
+
+
+def _check(workflow: Workflow, stored: Stored | None, store: Store) -> _Checked:
+    """Off the GUI thread: a script may be on a slow drive, and holidays take a moment to load."""
+    checked, triggers = _Checked(), workflow.triggers
+    try:
+        check_draft(store, workflow, stored)
+    except InputError as error:
+        checked.problem = locate(workflow, error)
+    timed = []
+    try:
+        for trigger in [each for each in triggers if each.enabled] or triggers:
+            if timetable := timetable_of(store.shelf, workflow, trigger):
+                check_timetable(timetable)
+                timed.append((timetable, trigger))
+    except InputError:
+        timed = None
+    checked.timed = timed
+    return checked
+
+
+def _values(
+    workflow: Workflow, timed: list[tuple[Timetable, Trigger]], timetable: Timetable, firing: Firing
+) -> str:
+    """The parameters of a firing or, with none, the arguments that change with its date."""
+    given = next(trigger.parameters for each, trigger in timed if each is timetable)
+    with suppress(InputError):
+        values = parameters.resolve(workflow.parameters, given, firing.day, timetable.calendar)
+        dated = [word for word in workflow.jobs[0].args if parameters.has_placeholder(word)]
+        return ", ".join(f"{name} = {value}" for name, value in values.items()) or join_words(
+            parameters.expand(word, {}, firing.day, timetable.calendar) for word in dated
+        )
+    return ""
+
+
+class Checker(QObject):
+    def __init__(self, draft: Draft, preview: PreviewPanel) -> None:
+        super().__init__(draft)
+        self._draft, self._preview = draft, preview
+        self._asked = 0
+        draft.opened.connect(lambda: preview.show_message(""))
+        draft.settled.connect(self.check)
+
+    def check(self) -> None:
+        draft, workflow = self._draft, self._draft.workflow
+        if not draft.insists:  # A name that is still to come must not hide other faults.
+            workflow = replace(workflow, name=workflow.name or "\N{HORIZONTAL ELLIPSIS}")
+        self._asked += 1
+        draft.backend.in_background(
+            partial(_check, workflow, draft.stored),
+            partial(self._show, self._asked, draft.workflow),
+            owner=self,
+        )
+
+    def _show(self, asked: int, workflow: Workflow, checked: _Checked) -> None:
+        draft, problem = self._draft, checked.problem
+        if asked != self._asked or workflow is not draft.workflow:
+            return
+        is_early = problem and problem.is_omission and not draft.insists
+        draft.show_problem(None if is_early else problem)
+        watched = [trigger.watch.folder for trigger in workflow.triggers if trigger.watch]
+        if checked.timed is None or ("trigger", "schedule") in draft.unreadable:
+            self._preview.show_message(_MEND_FIRST)
+        elif watched and not checked.timed:
+            self._preview.show_message("It has no set times: it runs when new files arrive.")
+        else:
+            timetables = [timetable for timetable, _ in checked.timed]
+            self._preview.show_timetables(timetables, partial(_values, workflow, checked.timed))

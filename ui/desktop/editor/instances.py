@@ -1,0 +1,105 @@
+"""Multi-instance: one workflow for each branch or region, each with its own properties."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from ....models.errors import InputError
+from ....models.workflow import Instance
+from ..widgets.basics import column, row
+from .draft import Draft
+from .form import Form
+from .inputs import Tick, Trimmed
+from .rows import Pair, Rows, Table
+
+_HELP = "Write ${NAME} in arguments for a property, and ${InstanceName} for the instance's name."
+
+
+class _Property(Pair):
+    """Its content is its text, and whether that is encrypted."""
+
+    def __init__(self) -> None:
+        super().__init__("property")
+        self.encrypted = Tick("Encrypted")
+        self.encrypted.setToolTip("Kept in the system's keyring, and never copied onto a run")
+        self.encrypted.edited.connect(self._mask)
+        self.encrypted.edited.connect(self.edited)
+        self.line.addWidget(self.encrypted)
+
+    def _mask(self) -> None:
+        hidden = self.encrypted.value()
+        self.text.setEchoMode(QLineEdit.EchoMode.Password if hidden else QLineEdit.EchoMode.Normal)
+        self.text.setPlaceholderText("In the keyring" if hidden else "Value")
+
+    def content(self) -> tuple[str, bool]:
+        return self.text.value(), self.encrypted.value()
+
+    def set_content(self, content: tuple[str, bool]) -> None:
+        self.text.set_value(content[0])
+        self.encrypted.set_value(content[1])
+        self._mask()
+
+
+class _Instance(QWidget):
+    edited = Signal()
+
+    def __init__(self, draft: Draft) -> None:
+        super().__init__()
+        self._draft = draft
+        self.secrets: dict[tuple[str, str], str] = {}
+        self.name = Trimmed("Instance name", "Name of the instance", 22)
+        self.properties = Table("property", _Property, lambda: ("", ("", False)))
+        self.properties.setContentsMargins(18, 0, 0, 0)
+        self.name.edited.connect(self.edited)
+        self.properties.edited.connect(self.edited)
+        self.setLayout(column(row(self.name, None), self.properties, spacing=6))
+
+    def value(self) -> Instance:
+        name, table = self.name.value(), self.properties.value()
+        if not name:
+            raise InputError("give the instance a name")
+        hidden = {key: text for key, (text, encrypted) in table.items() if encrypted}
+        before = self._draft.original.instances
+        kept = [key for each in before if each.name == name for key in each.encrypted]
+        for key, text in hidden.items():
+            if not text and key not in kept:
+                raise InputError(f'type the value of {key}: the keyring has none for "{name}"')
+        self.secrets = {(name, key): text for key, text in hidden.items() if text}
+        plain = {key: text for key, (text, _) in table.items() if key not in hidden}
+        return Instance(name=name, properties=plain, encrypted=tuple(hidden))
+
+    def set_value(self, value: Instance) -> None:
+        secrets = self._draft.secrets
+        self.secrets = {spot: text for spot, text in secrets.items() if spot[0] == value.name}
+        self.name.set_value(value.name)
+        self.properties.set_value(
+            {key: (text, False) for key, text in value.properties.items()}
+            | {key: (secrets.get((value.name, key), ""), True) for key in value.encrypted}
+        )
+
+
+def _like_the_others(draft: Draft) -> Instance:
+    """A property is of use only when every instance has it."""
+    last = (Instance(name=""), *draft.workflow.instances)[-1]
+    return Instance(
+        name="", properties=dict.fromkeys(last.properties, ""), encrypted=last.encrypted
+    )
+
+
+def instances(form: Form) -> None:
+    draft = form.draft
+    rows = Rows("instance", partial(_Instance, draft), partial(_like_the_others, draft), 12)
+
+    def write(value: tuple[Instance, ...]) -> None:
+        draft.secrets = {at: text for each in rows.controls for at, text in each.secrets.items()}
+        draft.set("workflow", instances=value)
+
+    def in_use() -> bool:
+        is_typed = ("workflow", "instances") in draft.unreadable
+        return draft.workflow.multi_instance or bool(draft.workflow.instances) or is_typed
+
+    form.heading("Instances")
+    switch = Tick("Multi-instance")
+    form.add("workflow", "multi_instance", None, switch, "run it once for each branch or region")
+    form.add("workflow", "instances", None, rows, hint=_HELP, when=in_use, write=write)

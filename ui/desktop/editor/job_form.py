@@ -1,0 +1,119 @@
+"""The fields that say what the selected job runs."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog
+
+from ....app.launch.interpreters import SCRIPT_SUFFIXES
+from ....models.command_line import join_words
+from ....models.errors import InputError, check_name
+from ....models.workflow import Job
+from ..widgets.basics import button
+from .draft import Draft
+from .form import NARROW, Form, captioned
+from .found import Found
+from .inputs import Choice, Command, Lines, PathText, Trimmed, Words
+from .job_sections import comes_after
+from .scripts import is_blank, set_script, use_file
+
+_KINDS = {"script": "A script", "command": "A command", "shell": "A shell line"}
+_ABOUT_COMMAND = "A program and its arguments, with no shell. Quote what holds spaces."
+_ABOUT_SHELL = "Nothing in it is replaced: parameters arrive as TICKWELL_ variables."
+_ABOUT_INTERPRETER = "Leave it empty to have the script's own environment found."
+
+
+def _as_kind(job: Job, kind: str) -> dict[str, object]:
+    """What was typed is carried over."""
+    command = job.command if isinstance(job.command, str) else join_words(job.command)
+    line = job.shell or command or (job.script and join_words((job.script,)))
+    keys: dict[str, object] = {"script": "", "command": (), "shell": "", "interpreter": ""}
+    if kind == "shell":
+        return keys | {"shell": f"{line} {join_words(job.args)}".strip(), "args": ()}
+    return keys | {kind: line.strip('"') if kind == "script" else line or ()}
+
+
+class JobForm(Form):
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(draft, characters=NARROW)
+        self.kind = Choice("What it runs", _KINDS)  # The card has a place for it.
+        self.kind.edited.connect(self._change_kind)
+        self.script = PathText("Script", "Drop a script here, browse for it, or type its path")
+        self.found = Found(draft)
+        self.found.change_wanted.connect(self._show_interpreter)
+        self._interpreter = PathText("Run it with", "The path of a program, such as python.exe")
+        self._interpreter_turn = self._kind_turn = -1
+        self._add_fields()
+
+    def _add_fields(self) -> None:
+        draft = self.draft
+
+        def runs(*kinds: str) -> bool:
+            return self.kind.value() in kinds
+
+        def several() -> bool:
+            return draft.count("job") > 1
+
+        def chooses_interpreter() -> bool:
+            is_wanted = self._interpreter_turn == draft.turns["job"]
+            return runs("script") and bool(draft.job.interpreter or is_wanted)
+
+        self.add("job", "name", "Job name", Trimmed("Job name"), when=several, write=self._rename)
+        browse, write = button("Browse…", self._browse), partial(set_script, draft)
+        when = partial(runs, "script")
+        self.add("job", "script", "Script", self.script, browse, when=when, write=write)
+        found = captioned("", self.found, NARROW)
+        self.place(found, "job", lambda: runs("script") and self.found.has_words)
+        self._interpreter.edited.connect(self._show_interpreter)
+        program = self._interpreter, button("Find…", self._browse_for_interpreter)
+        when = chooses_interpreter
+        self.add("job", "interpreter", "Run with", *program, hint=_ABOUT_INTERPRETER, when=when)
+        command, when = Command("Command", "rclone copy out share:"), partial(runs, "command")
+        self.add("job", "command", "Command", command, hint=_ABOUT_COMMAND, when=when)
+        line, when = Lines("Shell line", "sort sales.csv > sorted.csv"), partial(runs, "shell")
+        self.add("job", "shell", "Shell line", line, hint=_ABOUT_SHELL, when=when)
+        arguments = Words("Arguments", "Optional, such as --day ${date-1}")
+        self.add("job", "args", "Arguments", arguments, when=partial(runs, "script", "command"))
+        comes_after(self, "after", "After", "Runs after")
+
+    def load(self) -> None:
+        job, turn = self.draft.job, self.draft.turns["job"]
+        if not is_blank(job) or turn != self._kind_turn:
+            self.kind.set_value(next((kind for kind in _KINDS if getattr(job, kind)), "script"))
+        self._kind_turn = turn
+        self.kind.setEnabled(not self.draft.view_only)
+        super().load()
+
+    def _change_kind(self) -> None:
+        draft, kind = self.draft, self.kind.value()
+        if not getattr(draft.job, kind):
+            draft.set("job", **_as_kind(draft.job, kind))
+            self._kind_turn = draft.turns["job"] + 1
+            draft.turn_to("job", draft.indexes["job"], jobs=draft.workflow.jobs)
+
+    def _rename(self, name: str) -> None:
+        """Other jobs know it by its name, so it never takes one that is empty or another's."""
+        check_name(name)
+        jobs, index = self.draft.workflow.jobs, self.draft.indexes["job"]
+        if any(job.name == name for at, job in enumerate(jobs) if at != index):
+            raise InputError(f'there is a job named "{name}" already')
+        self.draft.set("job", name=name)
+
+    def _show_interpreter(self) -> None:
+        self._interpreter_turn = self.draft.turns["job"]
+        self.load()
+        self._interpreter.setFocus()
+
+    def _choose_file(self, title: str, kinds: str) -> str:
+        scripts = filter(None, (job.script for job in (self.draft.job, *self.draft.workflow.jobs)))
+        near = Path(next(scripts, "") or Path.home() / "script").parent
+        return QFileDialog.getOpenFileName(self, title, str(near), kinds)[0]
+
+    def _browse(self) -> None:
+        scripts = " ".join(f"*{suffix}" for suffix in SCRIPT_SUFFIXES)
+        if path := self._choose_file("Choose the script", f"Scripts ({scripts});;All files (*)"):
+            use_file(self.draft, path)
+
+    def _browse_for_interpreter(self) -> None:
+        if path := self._choose_file("Choose the program that runs it", ""):
+            self.draft.set("job", interpreter=str(Path(path)))

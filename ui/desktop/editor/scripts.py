@@ -1,0 +1,75 @@
+"""Giving a job its script: typed, browsed for or dropped."""
+
+import os
+from pathlib import Path, PurePath
+
+from msgspec.structs import replace
+
+from ....app.actions.workflows import free_name
+from ....app.launch.interpreters import SCRIPT_SUFFIXES
+from ....models import parameters
+from ....models.checks import MOST_JOBS
+from ....models.job_graph import free_job_name, with_job
+from ....models.workflow import Job
+from .draft import Draft
+
+_PROGRAM_SUFFIXES = ("", ".exe", ".com")
+
+
+def is_script(path: str) -> bool:
+    return PurePath(path).suffix.lower() in SCRIPT_SUFFIXES
+
+
+def is_blank(job: Job) -> bool:
+    return not (job.script or job.command or job.shell)
+
+
+def _stem(path: str) -> str:
+    return PurePath(path).stem.strip()
+
+
+def set_script(draft: Draft, script: str) -> None:
+    """Names that the user has not chosen follow the script's."""
+    draft.set("job", script=script)
+    _name_after(draft, script)
+
+
+def _name_after(draft: Draft, path: str) -> None:
+    workflow, index = draft.workflow, draft.indexes["job"]
+    if index == 0 and workflow.name in ("", draft.given_name):
+        title = " ".join(_stem(path).replace("_", " ").split())
+        title = title[:1].upper() + title[1:]
+        draft.given_name = title and free_name(draft.backend.store, title)
+        draft.set("workflow", name=draft.given_name)
+    if draft.job.name in draft.given_job_names and _stem(path):
+        others = tuple(job for job in workflow.jobs if job is not workflow.jobs[index])
+        draft.given_job_names.remove(draft.job.name)
+        draft.given_job_names.add(name := free_job_name(others, _stem(path)))
+        draft.set("job", name=name)
+
+
+def use_file(draft: Draft, path: str) -> None:
+    """A program becomes a command. Either way the path is taken as it is spelt."""
+    text = parameters.literal(str(Path(path)))
+    if PurePath(path).suffix.lower() in _PROGRAM_SUFFIXES and os.access(path, os.X_OK):
+        draft.set("job", script="", shell="", interpreter="", command=(text,))
+    else:
+        draft.set("job", script=text, shell="", command=())
+    _name_after(draft, path)
+    draft.turn_to("job", draft.indexes["job"])
+
+
+def add_job(draft: Draft) -> bool:
+    """It comes after the selected job, as the next step usually does."""
+    jobs = draft.workflow.jobs
+    if len(jobs) >= MOST_JOBS or not draft.may_turn("job"):
+        return False
+    if len(jobs) == 1 and jobs[0].name == Job().name:  # It has needed no name until now.
+        name = _stem(jobs[0].script) or "job 1"
+        draft.given_job_names.add(name)
+        jobs = with_job(jobs, 0, replace(jobs[0], name=name))
+    name = free_job_name(jobs, f"job {len(jobs) + 1}")
+    draft.given_job_names.add(name)
+    added = Job(name=name, after=(jobs[draft.indexes["job"]].name,))
+    draft.turn_to("job", len(jobs), jobs=(*jobs, added))
+    return True

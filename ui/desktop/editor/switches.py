@@ -1,0 +1,50 @@
+"""The workflow's two switches."""
+
+from msgspec.structs import replace
+
+from ....models.schedule import Schedule
+from ....models.workflow import Trigger
+from ..widgets.basics import Card, ElidedLabel, row
+from ..widgets.switch import Switch
+from .draft import Draft
+
+
+def _is_on(trigger: Trigger) -> bool:
+    own = trigger.schedule
+    return trigger.enabled and (own.enabled if isinstance(own, Schedule) else True)
+
+
+def _turned_on(trigger: Trigger) -> Trigger:
+    own = trigger.schedule
+    schedule = replace(own, enabled=True) if isinstance(own, Schedule) else own
+    return replace(trigger, enabled=True, schedule=schedule)
+
+
+class Switches(Card):
+    def __init__(self, draft: Draft) -> None:
+        super().__init__()
+        self._draft = draft
+        self._status, self._ignore = Switch("Schedule status"), Switch("Ignore error")
+        self._state = ElidedLabel("", "muted")
+        self._state.setFixedWidth(self.fontMetrics().height() * 4)
+        hint = ElidedLabel("keep going after a failed run", "muted")
+        self.body.addLayout(row(self._status, self._state, self._ignore, hint, None))
+        self.body.setContentsMargins(14, 9, 16, 9)
+        self._status.clicked.connect(self._switch)
+        self._ignore.clicked.connect(lambda on: draft.set("workflow", ignore_error=on))
+        draft.changed.connect(self._load)
+
+    def _load(self) -> None:
+        workflow = self._draft.workflow
+        on = workflow.enabled and any(map(_is_on, workflow.triggers))
+        self.setEnabled(not self._draft.view_only)
+        self._status.setEnabled(bool(workflow.triggers))
+        self._status.setChecked(on)
+        self._state.setText("on" if on else "off")
+        self._ignore.setChecked(workflow.ignore_error)
+
+    def _switch(self, on: bool) -> None:
+        triggers = self._draft.workflow.triggers
+        if on and not any(map(_is_on, triggers)):
+            triggers = tuple(map(_turned_on, triggers))
+        self._draft.set("workflow", enabled=on, triggers=triggers)

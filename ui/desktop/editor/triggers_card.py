@@ -1,0 +1,170 @@
+"""When it runs: its own schedule, a shared one or arriving files; one trigger or several."""
+
+from contextlib import suppress
+from functools import partial
+
+from msgspec.structs import replace
+
+from ....app.clock import your_zone
+from ....models.errors import InputError
+from ....models.references import timetable_of
+from ....models.schedule import Schedule
+from ....models.words import schedule_words
+from ....models.workflow import Trigger, Watch
+from ..schedule_form.form import new_schedule
+from ..widgets.basics import Card, Label, link
+from ..wording import system_clock
+from .draft import Draft
+from .folds import Folds
+from .form import NARROW, Form
+from .inputs import Choice, Tick
+from .part_list import PartList
+from .sections import OF_TRIGGER
+from .timing_inputs import ScheduleInput, SharedInput, WatchInput
+
+_TITLES = {"own": "Schedule", "shared": "Schedule", "files": "When files arrive", "": "Schedule"}
+_OFFERS = {"own": "Use its own schedule", "shared": "Use a shared one", "files": "Watch a folder"}
+_ENVIRONMENTS = {"production": "Production", "staging": "Staging"}
+
+
+def _kind(trigger: Trigger | None) -> str:
+    if trigger is None:
+        return ""
+    return "files" if trigger.watch else "shared" if isinstance(trigger.schedule, str) else "own"
+
+
+class TriggersCard(Card):
+    def __init__(self, draft: Draft) -> None:
+        super().__init__("Schedule")
+        self._draft = draft
+        self._put_aside: dict[tuple[int, str], Trigger] = {}  # By index and kind, for coming back.
+        self._offers = {kind: link(_OFFERS[kind], partial(self._use, kind)) for kind in _OFFERS}
+        self._add, self._remove = link("Add another", self._added), link("Remove", self._removed)
+        self._remove.setAccessibleName("Remove this trigger")
+        for part in (*self._offers.values(), self._add, self._remove):
+            self.bar.addWidget(part)
+        self._list = PartList(draft, "trigger", self._words)
+        self._listed: object = None
+        self._about = Label("", "muted", wrap=True)
+        self.form, self.folds = Form(draft, characters=NARROW), Folds(draft, OF_TRIGGER)
+        self._add_fields()
+        for part in (self._list, self.form, self._about, self.folds):
+            self.body.addWidget(part)
+        draft.opened.connect(self._put_aside.clear)
+        draft.changed.connect(self._load)
+
+    def _add_fields(self) -> None:
+        draft, add = self._draft, partial(self.form.add, "trigger")
+
+        def is_kind(kind: str) -> bool:
+            return _kind(draft.trigger) == kind
+
+        def has_environments() -> bool:
+            staged = any(each.environment == "staging" for each in draft.workflow.triggers)
+            return draft.workflow.promote_by_hand or staged
+
+        on = Tick("This trigger is on")
+        add("enabled", "Status", on, when=lambda: draft.count("trigger") > 1)
+        add("schedule", None, ScheduleInput(draft), when=partial(is_kind, "own"))
+        change = link("Edit…", lambda: self._open_shared(str(draft.part("trigger").schedule)))
+        new = link("New…", partial(self._open_shared, None))
+        add("schedule", "Shared", SharedInput(draft), change, new, when=partial(is_kind, "shared"))
+        add("watch", None, WatchInput(draft), when=partial(is_kind, "files"))
+        environment, hint = Choice("Environment", _ENVIRONMENTS), "a change makes it a new trigger"
+        add("environment", "Runs in", environment, hint, when=has_environments)
+
+    def _words_of(self, trigger: Trigger) -> str:
+        if trigger.watch:
+            return f"When files arrive in {trigger.watch.folder or 'a folder'}"
+        with suppress(InputError):
+            shelf = self._draft.backend.store.shelf
+            if timetable := timetable_of(shelf, self._draft.workflow, trigger):
+                words = schedule_words(timetable, your_zone(), system_clock())
+                return words + ("" if timetable.schedule.enabled else " (this schedule is off)")
+        return "A schedule that needs mending"
+
+    def _words(self) -> list[str]:
+        def line(trigger: Trigger) -> str:
+            values = ", ".join(f"{name} = {value}" for name, value in trigger.parameters.items())
+            parts = (
+                "" if trigger.enabled else "Off",
+                trigger.schedule if isinstance(trigger.schedule, str) else self._words_of(trigger),
+                values,
+                "Staging" if trigger.environment == "staging" else "",
+            )
+            return " · ".join(filter(None, parts))
+
+        return [line(trigger) for trigger in self._draft.workflow.triggers]
+
+    def _load(self) -> None:
+        draft = self._draft
+        kind, count, editable = _kind(draft.trigger), draft.count("trigger"), not draft.view_only
+        self.title.setText(f"Triggers ({count:,})" if count > 1 else _TITLES[kind])
+        for each, offer in self._offers.items():
+            offer.setVisible(editable and each != kind)
+        for part in (self._add, self._remove):
+            part.setVisible(editable and count > 0)
+        self.form.setVisible(count > 0)
+        self._list.setVisible(count > 1)
+        self.folds.setVisible(count > 1)
+        listed = draft.workflow.triggers, draft.workflow.calendar, draft.indexes["trigger"]
+        if count > 1 and listed != self._listed:
+            self._listed = listed
+            self._list.load()
+            self._list.setFixedHeight(self._list.row_height * min(count, 5) + 4)
+        about = f"{self._words_of(draft.part('trigger'))}." if kind == "shared" else ""
+        self._about.show_text(about if count else "None: it runs only by hand.")
+
+    def _use(self, kind: str) -> None:
+        draft = self._draft
+        aside = self._put_aside.get((draft.indexes["trigger"], kind))
+        shared = draft.backend.store.shelf.names(Schedule)
+        if aside:
+            self._become(aside.schedule, aside.watch)
+        elif kind == "files":
+            self._become(None, Watch(folder=""))
+        elif kind == "own":
+            named = draft.trigger and draft.trigger.schedule
+            copied = draft.backend.store.shelf.find(Schedule, str(named)) if named else None
+            own = replace(copied, name="", enabled=True) if copied else new_schedule(draft.backend)
+            self._become(own)
+        elif shared:
+            self._become(shared[0])
+        else:
+            self._open_shared(None)
+
+    def _become(self, schedule: Schedule | str | None, watch: Watch | None = None) -> None:
+        draft = self._draft
+        triggers, index = draft.workflow.triggers, draft.indexes["trigger"]
+        old = draft.trigger or Trigger()
+        self._put_aside[index, _kind(draft.trigger)] = old
+        new = replace(old, schedule=schedule, watch=watch)
+        new = replace(new, if_missed=None) if watch else new
+        draft.turn_to("trigger", index, triggers=(*triggers[:index], new, *triggers[index + 1 :]))
+
+    def _open_shared(self, name: str | None) -> None:
+        from ..schedules.dialog import SharedScheduleDialog
+
+        draft = self._draft
+        aside = self._put_aside.get((draft.indexes["trigger"], "own"))
+        own = (each.schedule for each in (draft.trigger, aside) if each)
+        start = next((each for each in own if isinstance(each, Schedule)), None)
+        dialog = SharedScheduleDialog(draft.backend, self, name, start)
+        dialog.saved.connect(self._become)
+        dialog.open()
+
+    def _added(self) -> None:
+        draft = self._draft
+        if draft.may_turn("trigger"):
+            triggers, schedule = draft.workflow.triggers, new_schedule(draft.backend)
+            if isinstance(beside := draft.part("trigger").schedule, Schedule):
+                schedule = replace(schedule, timezone=beside.timezone or schedule.timezone)
+            added = Trigger(schedule=schedule)
+            draft.turn_to("trigger", len(triggers), triggers=(*triggers, added))
+
+    def _removed(self) -> None:
+        triggers, index = self._draft.workflow.triggers, self._draft.indexes["trigger"]
+        self._put_aside.clear()
+        self._draft.remove(
+            "trigger", "The trigger", triggers=(*triggers[:index], *triggers[index + 1 :])
+        )
