@@ -1,6 +1,6 @@
 """Exports: Tickwell's own file, firings, runs and Airflow DAGs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 from heapq import merge
 from itertools import islice, takewhile
@@ -33,6 +33,7 @@ from ..exchange.own_file import write_toml
 from ..exchange.runs_csv import write_csv
 from ..store.history import Listed
 from ..store.store import Store
+from .away import every_run
 
 ExportKind = Literal["toml", "ics", "csv", "airflow"]
 
@@ -54,8 +55,12 @@ def export(
     if kind == "airflow":
         return _airflow(store, names)
     if kind == "csv":
-        return Export({"": write_csv(_runs(store, names), zones.zone(your_zone()))})
+        return export_of_runs(_runs(store, names))
     return Export({"": write_toml(gather(store, names))})
+
+
+def export_of_runs(runs: Iterable[Listed]) -> Export:
+    return Export({"": write_csv(runs, zones.zone(your_zone()))})
 
 
 def save(made: Export, kind: ExportKind, path: Path) -> None:
@@ -137,16 +142,8 @@ def _firings(store: Store, names: Sequence[str], days: int) -> Export:
 
 
 def _runs(store: Store, names: Sequence[str]) -> Iterator[Listed]:
-    def of(workflow_id: int | None) -> Iterator[Listed]:
-        page = store.history.page(workflow_id=workflow_id, limit=5000)
-        while page:
-            yield from page
-            page = store.history.page(
-                workflow_id=workflow_id, before_id=page[-1].run.id, limit=5000
-            )
-
     ids = {store.workflows.named(name).id for name in names} or {None}
-    return merge(*map(of, ids), key=lambda listed: -listed.run.id)
+    return merge(*(every_run(store, "all", each) for each in ids), key=lambda each: -each.run.id)
 
 
 def _airflow(store: Store, names: Sequence[str]) -> Export:

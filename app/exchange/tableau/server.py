@@ -60,7 +60,8 @@ def fetch_schedules(account: Account, seconds: float = 30) -> Table:
 
 def _server_and_site(typed: str) -> tuple[httpx.URL, str]:
     """People paste what their browser shows."""
-    typed = typed.strip()
+    if not (typed := typed.strip()):
+        raise InputError("give the server's address")
     try:
         url = httpx.URL(typed if "://" in typed else f"https://{typed}")
     except httpx.InvalidURL:

@@ -45,7 +45,7 @@ def read_actions(task: Element, warnings: list[str]) -> tuple[Job, ...]:
 def _job(action: Element) -> Job:
     check_children(action, ("Command", "Arguments", "WorkingDirectory"))
     program, folder = (text_at(action, tag).strip('"') for tag in ("Command", "WorkingDirectory"))
-    arguments = re.sub(r"\s*\n\s*", " ", text_at(action, "Arguments"))
+    arguments = " ".join(line.strip() for line in text_at(action, "Arguments").split("\n"))
     if not program:
         raise InputError("is missing", "Command")
     path = PureWindowsPath(program)

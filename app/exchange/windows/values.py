@@ -1,6 +1,7 @@
 """The small values of Task Scheduler's XML."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
 from xml.etree.ElementTree import Element
@@ -50,11 +51,10 @@ def duration_text(span: timedelta) -> str:
 
 def check_children(element: Element, known: Sequence[str]) -> None:
     """An element that is not understood might change when it fires."""
-    tags = [child.tag for child in children(element)]
-    for tag in tags:
+    for tag, count in Counter(child.tag for child in children(element)).items():
         if tag not in known:
             raise InputError(f"unknown element <{tag}>{suggestion(tag, known)}", element.tag)
-        if tags.count(tag) > 1 and tag not in ("Day", "Week"):
+        if count > 1 and tag not in ("Day", "Week"):
             raise InputError(f"<{tag}> is given twice", element.tag)
 
 

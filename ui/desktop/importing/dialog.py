@@ -134,7 +134,9 @@ class ImportDialog(Dialog):
 
     def _show_reading(self, source: Source, reading: Reading, found: list[Candidate]) -> None:
         again, self.reading = self.reading is not None, reading
-        self.heading.setText(f"{source.title}: {len(found):,} found, read as {reading.kind}")
+        refused = sum(each.fate is None for each in found)
+        heading = f"{source.title}, read as {reading.kind}: {len(found):,} found"
+        self.heading.setText(f"{heading}, {refused:,} cannot be imported" if refused else heading)
         zone = self.zone or source.usual_zone or default_zone(self.backend.store.settings.get())
         self.zone_words.setText(
             "They do not fire until the server's time zone is known."

@@ -1,14 +1,15 @@
 """The window's exports: ask where, write it off the GUI thread, and say what was left out."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QWidget
 
-from ....app.actions.exporting import ExportKind, export, save
+from ....app.actions.exporting import Export, ExportKind, export, export_of_runs, save
+from ....app.store.history import Listed
 from ....app.store.store import Store
 from ..backend import Backend
 from ..page import Shell
@@ -26,12 +27,27 @@ def export_to_file(
     backend: Backend, shell: Shell, parent: QWidget, kind: ExportKind, names: Sequence[str] = ()
 ) -> None:
     """Of the named workflows; with no names, of everything."""
-    path = _ask_where(parent, kind, names)
-    if path is None:
-        return
+    if path := _ask_where(parent, kind, names):
+        _write(backend, shell, parent, kind, path, lambda store: export(store, kind, names))
 
+
+def export_runs(
+    backend: Backend, shell: Shell, parent: QWidget, runs: Callable[[Store], Iterable[Listed]]
+) -> None:
+    if path := _ask_where(parent, "csv", ()):
+        _write(backend, shell, parent, "csv", path, lambda store: export_of_runs(runs(store)))
+
+
+def _write(
+    backend: Backend,
+    shell: Shell,
+    parent: QWidget,
+    kind: ExportKind,
+    path: Path,
+    make: Callable[[Store], Export],
+) -> None:
     def work(store: Store) -> list[str]:
-        made = export(store, kind, names)
+        made = make(store)
         save(made, kind, path)
         return made.notes
 

@@ -38,7 +38,7 @@ class _Table(QTableView):
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         header.setHighlightSections(False)
         header.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
-        widest = {0: "x" * 30, 2: "Wed 30 Mar 2027 12:00 pm", 3: "Changed, 10 warnings"}
+        widest = {0: "x" * 30, 2: "Tomorrow 12:00 pm", 3: "Changed, 10 warnings"}
         for section, text in widest.items():
             header.resizeSection(section, self.fontMetrics().horizontalAdvance(text) + 20)
 
@@ -71,6 +71,12 @@ class Listing(QWidget):
         self.setLayout(layout)
         self.table.selectionModel().currentRowChanged.connect(self._show_details)
         self.found.modelReset.connect(self._to_the_top)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.search.hasFocus() and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.table.setFocus()  # Enter here ends the filter; it does not import.
+        else:
+            super().keyPressEvent(event)
 
     def _to_the_top(self) -> None:
         self.table.setCurrentIndex(self.found.index(0, 0))

@@ -108,7 +108,7 @@ class FoundModel(QAbstractTableModel):
             words = candidate.words or candidate.found.problem
             text = (candidate.found.name, words, upcoming, _status(candidate))[column]
             return text if role == Role.DisplayRole else as_tooltip(text)
-        if role == Role.CheckStateRole and column == 0:
+        if role == Role.CheckStateRole and column == 0 and candidate.fate:
             is_ticked = self.shown[index.row()] in self.ticked
             return Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked
         if role == Role.ForegroundRole:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QFormLayout, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QFileDialog, QGridLayout, QLineEdit, QPushButton, QWidget
 
 from ....app.clock import your_zone
 from ....app.exchange.files import read_file
@@ -28,7 +28,7 @@ def file_source(path: Path) -> Source:
 
 def _offer(title: str, text: str, action: QPushButton) -> Card:
     action.setMinimumWidth(150)
-    words = column(Label(title, "heading"), Label(text, "muted", wrap=True), spacing=2)
+    words = column(Label(title, "heading"), Label(text, "muted"), spacing=2)
     line = row(words, action, spacing=16)
     line.setStretch(0, 1)
     return Card("", line)
@@ -40,7 +40,7 @@ class Sources(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.first = button("Choose a file…", self._choose_file)
-        kinds = "A crontab, Task Scheduler XML, a saved Tableau reply or a Tickwell file."
+        kinds = "A crontab, Task Scheduler XML, Tableau reply or Tickwell file."
         layout = column(_offer("From a file", kinds, self.first))
         if has_scheduler():
             text = f"What is in {SCHEDULER} now. Nothing there is changed."
@@ -55,12 +55,14 @@ class Sources(QWidget):
         self.token_name = field("Token name")
         self.secret = field("Token secret", "Used once, and not kept")
         self.secret.setEchoMode(QLineEdit.EchoMode.Password)
-        form = QFormLayout()
+        form = QGridLayout()
+        form.setSpacing(8)
         form.setContentsMargins(0, 0, 0, 0)
-        for each in (self.address, self.site, self.token_name, self.secret):
-            form.addRow(Label(each.accessibleName()), each)
+        for line, each in enumerate((self.address, self.site, self.token_name, self.secret)):
+            form.addWidget(Label(each.accessibleName()), line, 0)
+            form.addWidget(each, line, 1)
             each.returnPressed.connect(self._tableau)
-        form.addRow(row(None, button("Read schedules", self._tableau, "primary")))
+        form.addLayout(row(None, button("Read schedules", self._tableau, "primary")), 4, 1)
         self.form = boxed(form)
         self.form.hide()
         server.body.addWidget(self.form)
