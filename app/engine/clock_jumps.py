@@ -27,7 +27,7 @@ def rewind(turn: Turn) -> None:
     """Bring back to now each cursor that is ahead of it.
 
     Slots that have a record are passed over when they come round again. So that a wrong clock
-    silences nothing, slots that were only missed lose theirs, as do those of a false future.
+    silences nothing, missed and folded slots lose theirs, as do those of a false future.
     """
     store = turn.store
     for state in store.triggers.ahead_of(turn.now):
@@ -37,11 +37,16 @@ def rewind(turn: Turn) -> None:
             continue
         was_wrong = state.cursor > turn.now + FALSE_FUTURE
         for run in store.runs.slots_later_than(state.workflow_id, state.id, turn.now):
-            if run.planned <= state.cursor and (was_wrong or run.status == "missed"):
+            if run.planned <= state.cursor and (was_wrong or _comes_again(run)):
                 _free_future_slots(turn, run)
         move_cursor(turn, state, store.triggers.timetable(state.timetable_id))
     store.runs.wake_all()
     store.alerts.try_all_now()
+
+
+def _comes_again(run: Run) -> bool:
+    """A folded row would hide every slot in its range, even those of a timing set later."""
+    return run.status == "missed" or run.slots > 1
 
 
 def _free_future_slots(turn: Turn, run: Run) -> None:
@@ -50,7 +55,7 @@ def _free_future_slots(turn: Turn, run: Run) -> None:
         timetable = turn.store.triggers.timetable(run.timetable_id)
         later = [firing.at for firing in timetable.between(run.planned, turn.now)]
         run.slots, run.last_planned = len(later) + 1, later[-1] if later else None
-    elif run.status == "missed" and not run.built:
+    elif _comes_again(run) and not run.built:
         return runs.delete(run.id)
     elif run.built and not run.started and run.status != "cancelled":
         run.end("on_hold" if run.status == "on_hold" else "planned", "")

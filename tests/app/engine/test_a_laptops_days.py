@@ -4,7 +4,7 @@ import pytest
 
 from support.definitions import DAILY_AT_9, EVERY_MINUTE, HOURLY, NIGHTLY, workflow
 from support.world import at
-from tickwell.app.actions import running
+from tickwell.app.actions import running, settings
 
 
 def test_closed_from_18_to_08_with_a_02_00_job(world):
@@ -184,6 +184,17 @@ def test_a_clock_set_back_repeats_no_slot(world):
     world.jump("2027-03-01T08:30")
     world.run("2027-03-01T12:30")
     assert world.story() == [f"01 {hour:02}:00 succeeded" for hour in (9, 10, 11, 12)]
+
+
+def test_a_folded_row_from_before_the_clock_was_set_back_hides_no_new_timing(world):
+    world.load(workflow(HOURLY))
+    settings.pause(world.store, True)
+    world.run("2027-03-01T12:10")
+    world.jump("2027-03-01T09:10")
+    settings.pause(world.store, False)
+    world.load(workflow('{ unit = "day", start = "10:30" }'))
+    world.run("2027-03-01T13:00")
+    assert world.story() == ["01 09:00 skipped", "01 10:30 succeeded"]
 
 
 def test_a_clock_that_was_hours_ahead_silences_nothing(world):

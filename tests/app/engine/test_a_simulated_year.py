@@ -100,6 +100,15 @@ class Simulation:
                 self.expected[workflow_id] |= {each.at for each in timetable.between(since, until)}
         how(until)
 
+    def set_clock_back(self, to):
+        """Missed and folded slots are coming ones again, so an edit may have removed them."""
+        for workflow_id in self.ids:
+            for run in self.store.runs.slots_later_than(workflow_id, 1, to):
+                if run.status == "missed" or run.slots > 1:
+                    slots = running.slots_of(self.store, run)
+                    self.expected[workflow_id] -= {each.at for each in slots if each.at > to}
+        self.world.jump(to)
+
     def step(self):
         world, dice = self.world, self.dice
         workflow_id = dice.choice(self.ids)
@@ -115,7 +124,7 @@ class Simulation:
             self.pass_time(world.quit_for, dice.uniform(0, 0.01 if event == "crash" else 200))
         elif event == "back":
             hours = dice.uniform(0.01, 5)
-            world.jump(world.clock() - timedelta(hours=hours))
+            self.set_clock_back(world.clock() - timedelta(hours=hours))
             self.pass_time(world.run, hours + 0.01)
         elif event == "pause":
             settings.pause(self.store, dice.random() < 0.25)
@@ -133,8 +142,8 @@ class Simulation:
             saving.change(self.store, workflow_id, lambda each: replace(each, time_limit=limit))
         elif event == "by hand":
             running.run_now(self.store, workflow_id)
-        elif live := self.store.runs.live(workflow_id):
-            running.stop(self.store, live[0].id)
+        elif live := self.store.runs.live():
+            running.stop(self.store, dice.choice(live).id)
 
     def live_through(self, days):
         end = self.world.clock() + timedelta(days=days)
