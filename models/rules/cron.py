@@ -39,13 +39,13 @@ def parse_cron(expression: str) -> CronSim:
     fields = cron_fields(expression)
     try:
         return CronSim(" ".join(fields), _ANY_TIME)
-    except CronSimError:
+    except (CronSimError, ValueError):
         pass
     # cronsim words an impossible date like a mistyped field: try each field alone.
     for index, field in enumerate(fields):
         try:
             CronSim(" ".join(["*"] * index + [field] + ["*"] * (4 - index)), _ANY_TIME)
-        except CronSimError:
+        except (CronSimError, ValueError):
             cause = f'the {_FIELDS[index]} field "{field}" is wrong; it takes {_ALLOWED[index]}'
             raise InputError(cause, "cron") from None
     raise InputError(f'"{expression}" can never fire: those months have no such day', "cron")

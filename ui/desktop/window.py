@@ -21,6 +21,8 @@ from .widgets.basics import Banner, boxed, column, link, row
 from .widgets.dialogs import ask, tell
 from .widgets.toast import Toast
 
+_SUFFIXES_TO_IMPORT = (".toml", ".xml", ".json", ".cron", ".crontab", ".txt")
+
 
 class MainWindow(QMainWindow):
     def __init__(self, backend: Backend) -> None:
@@ -190,7 +192,8 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, lambda: self._open_dropped(Path(path)))
 
     def _open_dropped(self, path: Path) -> None:
-        if path.suffix.lower() in (".toml", ".xml", ".json", ".cron", ".crontab"):
+        is_crontab = not path.suffix and "cron" in path.name.lower()
+        if is_crontab or path.suffix.lower() in _SUFFIXES_TO_IMPORT:
             from .importing.dialog import ImportDialog
 
             ImportDialog(self.backend, self, self, path).open()
