@@ -4,7 +4,7 @@ from ...models.run import Run
 from ..engine.requests import Request, draft_requested
 from ..engine.turn import Turn
 from ..store.store import Store
-from .running import run_now
+from .running import run_now, stop
 
 
 def rehearse(store: Store, workflow_id: int, request: Request) -> Run:
@@ -16,3 +16,10 @@ def run_requests(store: Store, workflow_id: int, requests: list[Request]) -> lis
     """All of them, or none."""
     with store.write():
         return [run for request in requests for run in run_now(store, workflow_id, request)]
+
+
+def stop_if_going(store: Store, run_id: int) -> None:
+    """For a run that may have ended since it was last seen."""
+    with store.write():
+        if store.runs.get(run_id).is_live:
+            stop(store, run_id)

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from datetime import date
 
 from PySide6.QtCore import QDate, Qt
-from PySide6.QtWidgets import QComboBox, QDateEdit, QFormLayout
+from PySide6.QtGui import QFont, QFontDatabase
+from PySide6.QtWidgets import QApplication, QComboBox, QDateEdit, QFormLayout
 
 
 class DateField(QDateEdit):
@@ -33,6 +34,12 @@ def choice(name: str, captions: Mapping[str, str]) -> QComboBox:
     for value, caption in captions.items():
         box.addItem(caption, value)
     return box
+
+
+def fixed_font() -> QFont:
+    font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+    font.setPointSizeF(QApplication.font().pointSizeF())
+    return font
 
 
 def form_layout() -> QFormLayout:

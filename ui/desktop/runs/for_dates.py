@@ -1,13 +1,12 @@
 """Running a workflow for a range of dates, past or coming."""
 
-from datetime import date
+from datetime import date, timedelta
 from functools import partial
 from threading import Event
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QCheckBox,
-    QCompleter,
     QListWidget,
     QListWidgetItem,
     QProgressBar,
@@ -17,7 +16,8 @@ from shiboken6 import isValid
 
 from ....app.actions import building
 from ....app.actions.running import needs_file
-from ....app.engine.building import Build, Built
+from ....app.engine.building import Build, Built, days_to_build
+from ....app.engine.turn import Turn
 from ....app.store.store import Store
 from ....models.errors import InputError
 from ....models.spelling import counted, short_date
@@ -28,47 +28,42 @@ from ..theme import colour
 from ..widgets.basics import Card, Label, as_tooltip, boxed, column, row
 from ..widgets.dialogs import Dialog, ask
 from ..wording import local, when
-from .fields import DateField, choice
+from .fields import DateField
+from .picking import NONE_CHOSEN, WorkflowPicker
 from .request_form import RequestForm
 
 
 class DatesDialog(Dialog):
     def __init__(
-        self, backend: Backend, shell: Shell, parent: QWidget | None, workflow_id: int | None
+        self,
+        backend: Backend,
+        shell: Shell,
+        parent: QWidget | None,
+        workflow_id: int | None,
+        *,
+        ahead: bool = False,
     ) -> None:
-        super().__init__(parent, "Run for dates", 560)
+        super().__init__(parent, "Build ahead" if ahead else "Run for dates", 560)
         self.backend, self.shell = backend, shell
         self._stopped = Event()
         self._made = self._refused = 0
+        self._ahead = ahead
+        self.workflow = WorkflowPicker(backend, workflow_id)
         self._lay_out()
         self.cancel = self.add_button("Cancel", self._cancel)
         self.back = self.add_button("Back", partial(self._show_progress, False))
         self.show_runs = self.add_button("Show runs", self._show_runs)
-        self.run = self.add_button("Run", self._ask, "primary")
+        self.run = self.add_button("Build" if ahead else "Run", self._ask, "primary")
         self._show_progress(False)
         self.finished.connect(self._stopped.set)
         self.first.dateChanged.connect(self._first_changed)
         self.last.dateChanged.connect(self._check)
-        self.workflow.currentTextChanged.connect(self._choose)
-        if workflow_id:
-            self.workflow.setEditText(backend.store.workflows.get(workflow_id).workflow.name)
-        self._check()
+        self.workflow.picked.connect(self._choose)
+        self._choose()
         (self.first if workflow_id else self.workflow).setFocus()
-        backend.in_background(
-            lambda store: [each.workflow.name for each in store.workflows.all()],
-            self._offer,
-            owner=self,
-        )
 
     def _lay_out(self) -> None:
         today = local(self.backend.now()).date()
-        self.workflow = choice("Workflow", {})
-        self.workflow.setEditable(True)
-        self.workflow.setInsertPolicy(self.workflow.InsertPolicy.NoInsert)
-        completer = self.workflow.completer()
-        assert completer
-        completer.setFilterMode(Qt.MatchFlag.MatchContains)
-        completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
         self.first, self.last = DateField("First date", today), DateField("Last date", today)
         self.form = RequestForm(self.backend, self.first.day)
         self.form.add_leading_row("Workflow", self.workflow)
@@ -90,25 +85,19 @@ class DatesDialog(Dialog):
         self.body.addWidget(self.asking)
         self.body.addWidget(self.progress)
 
-    def _offer(self, names: list[str]) -> None:
-        typed = self.workflow.currentText()
-        self.workflow.blockSignals(True)
-        self.workflow.addItems(names)
-        self.workflow.setCurrentIndex(names.index(typed) if typed in names else -1)
-        self.workflow.setEditText(typed)
-        self.workflow.blockSignals(False)
-        if len(names) == 1 and not typed:
-            self.workflow.setCurrentIndex(0)
-
-    def _choose(self, name: str) -> None:
-        stored = self.backend.store.workflows.find(name)
-        if stored and stored != self.form.stored:
+    def _choose(self) -> None:
+        if stored := self.workflow.stored:
             workflow = stored.workflow
             self.form.set_workflow(stored)
             self.on_hold.setChecked((workflow.build or Building()).on_hold)
             self.overwrite.setChecked((workflow.build or Building()).overwrite)
             self.scheduled_only.setEnabled(any(each.schedule for each in workflow.triggers))
-            self.scheduled_only.setChecked(False)
+            self.scheduled_only.setChecked(self._ahead and self.scheduled_only.isEnabled())
+            if self._ahead:
+                days = days_to_build(Turn(self.backend.store, self.backend.now()), workflow)
+                days = days if workflow.build else [days[0] + timedelta(days=1)]
+                self.first.set_day(days[0])
+                self.last.set_day(days[-1])
         self._check()
 
     def _first_changed(self) -> None:
@@ -117,11 +106,11 @@ class DatesDialog(Dialog):
 
     def _check(self) -> list[date]:
         """The dates to run for. There are none while something is amiss."""
-        stored, days = self.form.stored, []
+        stored, days = self.workflow.stored, []
         self.error.hide()
         try:
-            if not stored or stored.workflow.name != self.workflow.currentText():
-                words = "Choose a workflow: type part of its name, or open the list."
+            if not stored:
+                words = NONE_CHOSEN
             elif needs_file(stored.workflow):
                 raise InputError("it runs when files arrive, so it has no dates; use Run now")
             else:

@@ -1,9 +1,10 @@
 """Choosing which slots of a folded row to replay."""
 
+from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from ....app.actions import running
@@ -12,13 +13,10 @@ from ....models.run import Run
 from ....models.spelling import counted
 from ....models.timetable import Firing
 from ..backend import Backend
-from ..page import Shell
 from ..widgets.basics import Card, Label, link, row
 from ..widgets.dialogs import Dialog
 from ..wording import local, when
-from .reporting import report_runs
-
-Index = QModelIndex | QPersistentModelIndex
+from .rows import Index
 
 
 class _Slots(QAbstractListModel):
@@ -93,10 +91,14 @@ class _SlotList(QTableView):
 
 class SlotsDialog(Dialog):
     def __init__(
-        self, backend: Backend, shell: Shell, parent: QWidget | None, listed: Listed
+        self,
+        backend: Backend,
+        parent: QWidget | None,
+        listed: Listed,
+        started: Callable[[list[Run]], object],
     ) -> None:
         super().__init__(parent, f"Replay {listed.title}", 480)
-        self.backend, self.shell, self.run = backend, shell, listed.run
+        self.backend, self.run, self._then = backend, listed.run, started
         self.slots = slots = _Slots(self, backend.now())
         self.list = _SlotList(slots)
         words = f"{counted(self.run.slots, 'slot')} did not start. {self.run.reason}. "
@@ -155,7 +157,7 @@ class SlotsDialog(Dialog):
 
     def _started(self, runs: list[Run]) -> None:
         self.accept()
-        report_runs(self.backend, self.shell, runs)
+        self._then(runs)
 
     def _refused(self, error: Exception) -> None:
         self._count()

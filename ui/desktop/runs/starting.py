@@ -1,5 +1,7 @@
 """Starting and stopping runs by hand: each asks what it must, acts, and confirms in words."""
 
+from collections.abc import Callable
+from datetime import datetime
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -7,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from ....app.actions import running
 from ....app.actions.requesting import run_requests
 from ....app.engine.requests import Request
+from ....models.run import Run
 from ..backend import Backend
 from ..page import Shell
 from ..widgets.dialogs import ask
@@ -33,27 +36,54 @@ def run_with_values(
 
 
 def run_for_dates(
-    backend: Backend, shell: Shell, parent: QWidget | None, workflow_id: int | None
+    backend: Backend,
+    shell: Shell,
+    parent: QWidget | None,
+    workflow_id: int | None,
+    *,
+    ahead: bool = False,
 ) -> None:
     from .for_dates import DatesDialog
 
-    DatesDialog(backend, shell, parent, workflow_id).open()
+    DatesDialog(backend, shell, parent, workflow_id, ahead=ahead).open()
 
 
-def replay(backend: Backend, shell: Shell, parent: QWidget | None, run_id: int) -> None:
+def ask_why(
+    backend: Backend,
+    shell: Shell,
+    parent: QWidget | None,
+    workflow_id: int | None,
+    at: datetime | None = None,
+) -> None:
+    from .why import WhyDialog
+
+    WhyDialog(backend, shell, parent, workflow_id, at).open()
+
+
+def replay(
+    backend: Backend,
+    shell: Shell,
+    parent: QWidget | None,
+    run_id: int,
+    then: Callable[[list[Run]], object] | None = None,
+) -> None:
     """Run again, or Replay. What may have run already is not repeated without a question."""
+
+    def started(runs: list[Run]) -> None:
+        report_runs(backend, shell, runs)
+        if then:
+            then(runs)
+
     listed = backend.store.history.listed(run_id)
     if listed and listed.run.slots > 1:
         from .slots import SlotsDialog
 
-        SlotsDialog(backend, shell, parent, listed).open()
+        SlotsDialog(backend, parent, listed, started).open()
         return
     again = "It has been replayed already."
     if listed and listed.run.replayed and not ask(parent, "Replay it again?", again, "Replay"):
         return
-    backend.act(
-        lambda store: running.run_again(store, run_id), partial(report_runs, backend, shell)
-    )
+    backend.act(lambda store: running.run_again(store, run_id), started)
 
 
 def resume_run(backend: Backend, shell: Shell, run_id: int) -> None:

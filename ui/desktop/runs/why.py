@@ -19,6 +19,7 @@ from ..widgets.status import pill_text
 from ..widgets.stepper import TimeStepper
 from ..wording import local, when
 from .fields import DateField
+from .picking import NONE_CHOSEN, WorkflowPicker
 from .reading import Reader
 from .starting import replay
 from .words import replay_caption, shortened
@@ -32,12 +33,12 @@ class WhyDialog(Dialog):
         backend: Backend,
         shell: Shell,
         parent: QWidget | None,
-        workflow_id: int,
+        workflow_id: int | None,
         at: datetime | None = None,
     ) -> None:
-        name = backend.store.workflows.get(workflow_id).workflow.name
-        super().__init__(parent, f"Why didn't {name} run?", 620)
-        self.backend, self.shell, self.workflow_id = backend, shell, workflow_id
+        super().__init__(parent, "Why didn't it run?", 640)
+        self.backend, self.shell = backend, shell
+        self.workflow = WorkflowPicker(backend, workflow_id)
         self._reader = Reader(backend, self)
         self._answer: Answer | None = None
         start = local(at or backend.now())
@@ -52,10 +53,12 @@ class WhyDialog(Dialog):
         self.card.setMinimumHeight(250)
         self._lines = QWidget()
         self.card.body.addWidget(self._lines, 1)
+        self.body.addWidget(self.workflow)
         self.body.addLayout(row(self.which, self.date, self.time, None))
         self.body.addWidget(self.card, 1)
-        self.add_button("Show its runs", self._show_runs)
+        self.its_runs = self.add_button("Show its runs", self._show_runs)
         self.add_button("Close", self.accept, "primary")
+        self.workflow.picked.connect(self._ask)
         self.which.chosen.connect(self._ask)
         self.date.dateChanged.connect(self._time_edited)
         self.time.edited.connect(self._time_edited)
@@ -77,12 +80,15 @@ class WhyDialog(Dialog):
         for control in (self.date, self.time):
             control.setVisible(self.which.value() == "at")
         self._reader.forget()
-        self._show(Answer("Looking…"))
+        self.its_runs.setEnabled(bool(self.workflow.stored))
+        self._show(Answer("Looking…" if self.workflow.stored else NONE_CHOSEN))
         self._read()
 
     def _read(self) -> None:
+        if not self.workflow.stored:
+            return
         try:
-            at, workflow_id = self._moment(), self.workflow_id
+            at, workflow_id = self._moment(), self.workflow.stored.id
         except InputError as error:
             self._failed(error)
             return
@@ -140,5 +146,6 @@ class WhyDialog(Dialog):
         self.shell.show_run(run_id)
 
     def _show_runs(self) -> None:
+        assert self.workflow.stored
         self.accept()
-        self.shell.show_runs(self.workflow_id)
+        self.shell.show_runs(self.workflow.stored.id)

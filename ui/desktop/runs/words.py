@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 
 from ....app.store.history import Listed
-from ....models.run import EVENT_WORDS, STATUS_WORDS, JobRun, Run
+from ....models.run import EVENT_WORDS, STATUS_WORDS, TYPE_WORDS, JobRun, Run
 from ....models.spelling import counted, duration_words
 from ....models.workflow import Value
 from ..widgets.status import sign_of
@@ -45,6 +45,22 @@ def so_far(started: datetime, now: datetime) -> str:
 
 def values_words(values: Mapping[str, Value]) -> str:
     return ", ".join(f"{name} = {shortened(str(value), 80)}" for name, value in values.items())
+
+
+def facts_words(run: Run, now: datetime) -> str:
+    started = f"started {when(run.started, now)}" if run.started else ""
+    took = f"took {took_words(run, now)}" if run.started and run.finished else ""
+    facts = (
+        f"Run {run.id}",
+        TYPE_WORDS[run.type],
+        f"for {run.day}" * (run.slots == 1),
+        "Staging" * (run.environment == "staging"),
+        started * bool(run.started and abs(run.started - run.planned) > timedelta(minutes=1)),
+        took,
+        values_words(run.values | run.properties),
+        ", ".join(run.files[:5]),
+    )
+    return shortened(" · ".join(filter(None, facts)), 1000)
 
 
 def why_words(run: Run, now: datetime) -> str:

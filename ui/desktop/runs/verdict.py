@@ -1,0 +1,103 @@
+"""What became of a run, and what has changed since the last that succeeded."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QPlainTextEdit
+
+from ....app.actions.accounts import Account
+from ....app.actions.versions import compare
+from ....app.engine.endings import HELD
+from ....models.run import GOING, Run
+from ....models.spelling import counted
+from ..backend import Backend
+from ..widgets.basics import Label, column, link, row, set_style
+from ..widgets.dialogs import Dialog
+from ..widgets.status import pill_text, tone_of
+from ..wording import when
+from .fields import fixed_font
+from .words import shortened
+
+_MOST_CHANGES = 3
+_WHAT_NEXT = {
+    "queued": "It starts as soon as there is room, and no other run is in its way.",
+    "planned": "It is built, and starts at its time.",
+    "on_hold": "It starts only once you release it.",
+}
+
+
+def _notes(account: Account, backend: Backend) -> str:
+    run, now = account.run, backend.now()
+    notes = account.changes[:_MOST_CHANGES]
+    if more := len(account.changes[_MOST_CHANGES:]):
+        notes.append(f"And {counted(more, 'more change')}.")
+    if notes and (last := account.last_success):
+        notes.insert(0, f"Last success: {when(last.planned, now)}.")
+    if run.status in GOING and backend.scheduler_state == "stopped" and not run.owner:
+        return "The scheduler is not running. This goes on once it is."
+    notes += [run.advice, HELD * account.holds_later_runs, _WHAT_NEXT.get(run.status, "")]
+    if run.status == "waiting" and run.waits_until:
+        notes.append(f"It starts as soon as it may, or gives up at {when(run.waits_until, now)}.")
+    if run.slots > 1:
+        notes.append(f"This row stands for {run.slots:,} slots in a row.")
+    notes += ["It has been replayed." * run.replayed, "A later build replaced it." * run.replaced]
+    return shortened(" ".join(filter(None, notes)), 700)
+
+
+class Verdict(QFrame):
+    """Hidden while all goes well. `show_run` is None where there is nowhere else to go."""
+
+    def __init__(self, backend: Backend, show_run: Callable[[int], object] | None = None) -> None:
+        super().__init__()
+        self.backend, self._show_run = backend, show_run
+        self._versus: tuple[Run, Run] | None = None
+        self.headline, self.notes = Label("", "heading", wrap=True), Label(wrap=True)
+        self.headline.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.edits, self.last = (
+            link("See the edits", self._compare),
+            link("Show that run", self._go_back),
+        )
+        self.notes_row = row(self.notes, self.edits, self.last, spacing=14)
+        self.notes_row.setStretch(0, 1)
+        layout = column(self.headline, self.notes_row, spacing=3)
+        layout.setContentsMargins(12, 8, 12, 8)
+        self.setLayout(layout)
+        self.hide()
+
+    def show_account(self, account: Account) -> None:
+        run, last = account.run, account.last_success
+        notes, tone = _notes(account, self.backend), tone_of(run.status)
+        self._versus = (last, run) if last and account.changes else None
+        set_style(self, "tone", tone if tone in ("bad", "warn") else "accent")
+        self.headline.setText(": ".join(filter(None, (pill_text(run), shortened(run.reason, 400)))))
+        self.notes.show_text(notes)
+        self.last.setVisible(bool(self._versus and self._show_run))
+        was_edited = last and run.version not in (0, last.version)
+        self.edits.setVisible(bool(self._versus and was_edited and not run.unsaved))
+        self.setVisible(bool(notes) or run.status not in ("running", "succeeded"))
+
+    def _go_back(self) -> None:
+        if self._versus and self._show_run:
+            self._show_run(self._versus[0].id)
+
+    def _compare(self) -> None:
+        assert self._versus
+        last, run = self._versus
+        dialog, text = Dialog(self, "Edits since the last success", 680), QPlainTextEdit()
+        text.setObjectName("log")
+        text.setAccessibleName("Edits")
+        text.setReadOnly(True)
+        text.setFont(fixed_font())
+        text.setMinimumHeight(320)
+        dialog.body.addWidget(
+            Label("Lines that begin with - were taken out; with +, put in.", "muted")
+        )
+        dialog.body.addWidget(text)
+        dialog.add_button("Close", dialog.accept, "primary")
+        dialog.open()
+        self.backend.in_background(
+            lambda store: "\n".join(compare(store, run.workflow_id, last.version, run.version)),
+            text.setPlainText,
+            dialog.show_error,
+            owner=dialog,
+        )
