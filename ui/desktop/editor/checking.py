@@ -7,6 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtCore import QObject
 
+from ....app.actions.outlook import outlook
 from ....app.actions.saving import check_draft
 from ....app.store.store import Store
 from ....app.store.workflows import Stored
@@ -17,16 +18,19 @@ from ....models.references import timetable_of
 from ....models.timetable import Firing, Timetable, check_timetable
 from ....models.workflow import Trigger, Workflow
 from ..schedule_form.preview import PreviewPanel
+from ..widgets.basics import Label
 from .draft import Draft, Problem
 from .problems import locate
 
 _MEND_FIRST = "The firings show here once the schedule is mended."
+_OFF = "It is off. This is when it would run."
 
 
 @dataclass
 class _Checked:
     problem: Problem | None = None
     timed: list[tuple[Timetable, Trigger]] | None = field(default_factory=list)
+    held: str = ""
 
 
 def _check(workflow: Workflow, stored: Stored | None, store: Store) -> _Checked:
@@ -45,6 +49,8 @@ def _check(workflow: Workflow, stored: Stored | None, store: Store) -> _Checked:
     except InputError:
         timed = None
     checked.timed = timed
+    if stored and (held := outlook(store, stored.id, 0).held):
+        checked.held = f"Nothing starts for now. {held.reason}."
     return checked
 
 
@@ -66,6 +72,9 @@ class Checker(QObject):
     def __init__(self, draft: Draft, preview: PreviewPanel) -> None:
         super().__init__(draft)
         self._draft, self._preview = draft, preview
+        self._held = Label("", "note", wrap=True)
+        preview.body.insertWidget(1, self._held)
+        draft.opened.connect(self._held.hide)
         self._asked = 0
         draft.opened.connect(lambda: preview.show_message(""))
         draft.settled.connect(self.check)
@@ -86,7 +95,9 @@ class Checker(QObject):
         if asked != self._asked or workflow is not draft.workflow:
             return
         is_early = problem and problem.is_omission and not draft.insists
-        draft.show_problem(None if is_early else problem)
+        if problem or workflow is not draft.refused:
+            draft.show_problem(None if is_early else problem)
+        self._held.show_text(checked.held if workflow.enabled or not workflow.triggers else _OFF)
         watched = [trigger.watch.folder for trigger in workflow.triggers if trigger.watch]
         if checked.timed is None or ("trigger", "schedule") in draft.unreadable:
             self._preview.show_message(_MEND_FIRST)

@@ -44,6 +44,7 @@ class Draft(QObject):
         self.stored: Stored | None = None
         self.view_only = ""  # The reason.
         self.problem: Problem | None = None
+        self.refused: Workflow | None = None  # Saving can find faults that a check cannot.
         self.insists = False  # Saving was tried, so what is missing is pointed out too.
         self.given_name = ""  # Names that were made up here, and follow the script's.
         self.given_job_names: set[str] = set()

@@ -36,7 +36,7 @@ class Folds(QWidget):
             form = self._forms[title] = Form(self._draft, only_ones=self._only_ones)
             for fill in self._sections[title]:
                 fill(form)
-            form.load()
+            form.is_folded = True
             form.hide()
             self._body.addWidget(form)
         return self._forms[title]
@@ -45,12 +45,16 @@ class Folds(QWidget):
         self._open = title
         for each, form in self._forms.items():
             if each != title:
+                form.is_folded = True
                 form.hide()
         for each, button in self._links.items():
             button.setText(f"{'▾' if each == title else '▸'} {each}")
             button.setChecked(each == title)
         if title:
-            self._form(title).show()
+            form = self._form(title)
+            form.is_folded = False
+            form.load()
+            form.show()
             self.unfolded.emit(self)
 
     def _toggle(self, title: str) -> None:

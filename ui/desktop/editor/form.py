@@ -50,6 +50,7 @@ class Form(QWidget):
         """With `only_ones`, a job's or a trigger's fields show while it is the only one."""
         super().__init__()
         self.draft, self._only_ones, self._characters = draft, only_ones, characters
+        self.is_folded = False
         self._fields: list[Field] = []
         self._parts: list[tuple[QWidget, When]] = []
         self.body = column(spacing=9)
@@ -111,7 +112,8 @@ class Form(QWidget):
         self._fields.append(field)
 
     def _write(self, field: Field) -> None:
-        draft, spot = self.draft, (field.scope, field.key)
+        draft = self.draft
+        spot: tuple[Scope, str] = field.scope, field.key
         draft.unreadable.pop(spot, None)
         try:
             field.shown = field.control.value()
@@ -126,6 +128,8 @@ class Form(QWidget):
     def load(self) -> None:
         """Touches only what differs, so it is cheap and leaves typing alone."""
         draft = self.draft
+        if self.is_folded:
+            return
         self.setEnabled(not draft.view_only)
         for widget, applies in self._parts:
             if widget.isHidden() == bool(applies()):

@@ -86,6 +86,7 @@ class Found(QWidget):
             self._show_offer()
             return
         self._asked = asked
+        self._take(asked, _Finding("Looking for what runs it…" if self.has_words else ""))
         self._draft.backend.in_background(
             lambda _: _find(*asked), partial(self._take, asked), owner=self
         )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit
 
@@ -48,8 +48,9 @@ class Trimmed(Text):
 
 class PathText(Text):
     def value(self) -> str:
-        """Windows' "Copy as path" puts quotes round it."""
-        return re.sub(r"""^(["'])(.*)\1$""", r"\2", self.text().strip())
+        """Windows' "Copy as path" puts quotes round it, and other file managers copy a URL."""
+        text = re.sub(r"""^(["'])(.*)\1$""", r"\2", self.text().strip())
+        return QUrl(text).toLocalFile() if text.startswith("file://") else text
 
 
 class Words(Text):

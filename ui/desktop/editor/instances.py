@@ -13,7 +13,10 @@ from .form import Form
 from .inputs import Tick, Trimmed
 from .rows import Pair, Rows, Table
 
-_HELP = "Write ${NAME} in arguments for a property, and ${InstanceName} for the instance's name."
+_HELP = (
+    "Write ${NAME} in arguments for a property, and ${InstanceName} for the instance's name.\n"
+    "An encrypted property reaches the script only as the variable TICKWELL_NAME."
+)
 
 
 class _Property(Pair):
@@ -99,7 +102,6 @@ def instances(form: Form) -> None:
         is_typed = ("workflow", "instances") in draft.unreadable
         return draft.workflow.multi_instance or bool(draft.workflow.instances) or is_typed
 
-    form.heading("Instances")
     switch = Tick("Multi-instance")
     form.add("workflow", "multi_instance", None, switch, "run it once for each branch or region")
     form.add("workflow", "instances", None, rows, hint=_HELP, when=in_use, write=write)

@@ -9,7 +9,7 @@ from ....app.launch.interpreters import SCRIPT_SUFFIXES
 from ....models.command_line import join_words
 from ....models.errors import InputError, check_name
 from ....models.workflow import Job
-from ..widgets.basics import button
+from ..widgets.basics import boxed, button, row
 from .draft import Draft
 from .form import NARROW, Form, captioned
 from .found import Found
@@ -36,7 +36,8 @@ def _as_kind(job: Job, kind: str) -> dict[str, object]:
 class JobForm(Form):
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft, characters=NARROW)
-        self.kind = Choice("What it runs", _KINDS)  # The card has a place for it.
+        self.kind = Choice("What it runs", _KINDS)  # The card places it.
+        self.beside_name = row()
         self.kind.edited.connect(self._change_kind)
         self.script = PathText("Script", "Drop a script here, browse for it, or type its path")
         self.found = Found(draft)
@@ -58,7 +59,8 @@ class JobForm(Form):
             is_wanted = self._interpreter_turn == draft.turns["job"]
             return runs("script") and bool(draft.job.interpreter or is_wanted)
 
-        self.add("job", "name", "Job name", Trimmed("Job name"), when=several, write=self._rename)
+        name, beside = Trimmed("Job name"), boxed(self.beside_name)
+        self.add("job", "name", "Job name", name, beside, when=several, write=self._rename)
         browse, write = button("Browse…", self._browse), partial(set_script, draft)
         when = partial(runs, "script")
         self.add("job", "script", "Script", self.script, browse, when=when, write=write)

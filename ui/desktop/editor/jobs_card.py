@@ -36,7 +36,10 @@ class JobsCard(Card):
     def _load(self) -> None:
         draft, jobs = self._draft, self._draft.workflow.jobs
         several = len(jobs) > 1
-        self.title.setText(f"Jobs ({len(jobs):,})" if several else "What to run")
+        self.title.setText(f"What to run: {len(jobs):,} jobs" if several else "What to run")
+        place = self.form.beside_name if several else self.bar
+        if place.indexOf(self.form.kind) < 0:
+            place.addWidget(self.form.kind)
         self._add.setVisible(not draft.view_only)
         self._remove.setVisible(several and not draft.view_only)
         self._overview.setVisible(several)

@@ -20,8 +20,8 @@ from .rows import Pair, Table
 _EXAMPLES = {"text": "Value", "number": "10 or 2.5", "date": "${date-1} or 2027-03-01"}
 _HELP = (
     "Write ${name} in arguments, paths and variables, or read TICKWELL_NAME in the script.\n"
-    "${date} is the day that a run is for, even when it runs late. Count from it with ${date-1}, "
-    "${workday-1}, ${month_start-1} or ${month_end-1}, and set a format with ${date-1:%Y%m%d}."
+    "${date} is the day that a run is for, even when it runs late. Others count from it:\n"
+    "${date-1}, ${workday-1}, ${month_start-1}, ${month_end-1}, ${date-1:%Y%m%d}"
 )
 
 

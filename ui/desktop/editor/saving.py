@@ -92,6 +92,7 @@ class Saver(QObject):
 
     def _point_out(self, workflow: Workflow, error: Exception) -> None:
         if isinstance(error, InputError):
+            self._draft.refused = workflow
             self._draft.stuck.emit(locate(workflow, error))
         else:
             self.refused.emit(error_words(error))

@@ -106,7 +106,7 @@ def _time_limit(form: Form) -> None:
     usual = parse_limit(form.draft.backend.store.settings.get().time_limit)
     limit = Trimmed("Time limit", duration_words(usual) if usual else "off", 9)
     form.add("workflow", "time_limit", "Time limit", limit, "for a whole run: 90m, 2h, or off")
-    text = "Each job has its own retries, exit codes and outputs, under Jobs above."
+    text = "Each job has its own retries, exit codes and outputs, under What to run."
     form.note(text, when=lambda: form.draft.count("job") > 1)
 
 
@@ -192,7 +192,8 @@ OF_WORKFLOW: Sections = {
     "Retries and limits": (job_sections.retries, _time_limit, job_sections.success),
     "If missed": (_if_missed, _wait_for),
     "Notifications": (_notifications, _notifications_elsewhere),
-    "Advanced": (_keeping, instances, _only_jobs_rare_settings, _building),
+    "Instances": (instances,),
+    "Advanced": (_keeping, _only_jobs_rare_settings, _building),
 }
 OF_TRIGGER: Sections = {
     "Its parameter values": (trigger_values, no_parameters_note),

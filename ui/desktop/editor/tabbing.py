@@ -32,4 +32,6 @@ def order_as_laid_out(widget: QWidget) -> None:
 
 
 def focus_first(widget: QWidget) -> None:
-    next(_stops(widget), widget).setFocus()
+    """The first field that is marked invalid, or else the first."""
+    stops = [*_stops(widget), widget]
+    next((each for each in stops if each.property("invalid")), stops[0]).setFocus()

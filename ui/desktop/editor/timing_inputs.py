@@ -83,6 +83,8 @@ class WatchInput(QWidget):
         return self.form.watch()
 
     def set_value(self, value: Watch) -> None:
+        stored, trigger_id = self._draft.stored, self._draft.part("trigger").id
+        self.form.set_saved(stored.id if stored and trigger_id else 0, trigger_id)
         self.form.set_watch(value)
 
 

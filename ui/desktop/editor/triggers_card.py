@@ -16,14 +16,18 @@ from ..widgets.basics import Card, Label, link
 from ..wording import system_clock
 from .draft import Draft
 from .folds import Folds
-from .form import NARROW, Form
+from .form import NARROW, Form, captioned
 from .inputs import Choice, Tick
 from .part_list import PartList
 from .sections import OF_TRIGGER
 from .timing_inputs import ScheduleInput, SharedInput, WatchInput
 
 _TITLES = {"own": "Schedule", "shared": "Schedule", "files": "When files arrive", "": "Schedule"}
-_OFFERS = {"own": "Use its own schedule", "shared": "Use a shared one", "files": "Watch a folder"}
+_OFFERS = {
+    "own": "Use its own schedule",
+    "shared": "Use a shared schedule",
+    "files": "Watch a folder",
+}
 _ENVIRONMENTS = {"production": "Production", "staging": "Staging"}
 
 
@@ -46,9 +50,10 @@ class TriggersCard(Card):
         self._list = PartList(draft, "trigger", self._words)
         self._listed: object = None
         self._about = Label("", "muted", wrap=True)
+        self._none = Label("None: it runs only by hand.", "muted")
         self.form, self.folds = Form(draft, characters=NARROW), Folds(draft, OF_TRIGGER)
         self._add_fields()
-        for part in (self._list, self.form, self._about, self.folds):
+        for part in (self._list, self.form, self._none, self.folds):
             self.body.addWidget(part)
         draft.opened.connect(self._put_aside.clear)
         draft.changed.connect(self._load)
@@ -64,11 +69,13 @@ class TriggersCard(Card):
             return draft.workflow.promote_by_hand or staged
 
         on = Tick("This trigger is on")
+        on.setMinimumHeight(self.fontMetrics().height() + 14)
         add("enabled", "Status", on, when=lambda: draft.count("trigger") > 1)
         add("schedule", None, ScheduleInput(draft), when=partial(is_kind, "own"))
         change = link("Edit…", lambda: self._open_shared(str(draft.part("trigger").schedule)))
         new = link("New…", partial(self._open_shared, None))
         add("schedule", "Shared", SharedInput(draft), change, new, when=partial(is_kind, "shared"))
+        self.form.place(captioned("", self._about, NARROW), "trigger", partial(is_kind, "shared"))
         add("watch", None, WatchInput(draft), when=partial(is_kind, "files"))
         environment, hint = Choice("Environment", _ENVIRONMENTS), "a change makes it a new trigger"
         add("environment", "Runs in", environment, hint, when=has_environments)
@@ -112,8 +119,10 @@ class TriggersCard(Card):
             self._listed = listed
             self._list.load()
             self._list.setFixedHeight(self._list.row_height * min(count, 5) + 4)
-        about = f"{self._words_of(draft.part('trigger'))}." if kind == "shared" else ""
-        self._about.show_text(about if count else "None: it runs only by hand.")
+        self._none.setHidden(count > 0)
+        self._offers["own"].setText(_OFFERS["own"] if count else "Add a schedule")
+        if kind == "shared":
+            self._about.setText(f"{self._words_of(draft.part('trigger'))}.")
 
     def _use(self, kind: str) -> None:
         draft = self._draft
