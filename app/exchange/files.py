@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...models import zones
 from ...models.errors import InputError, within
+from .foreign import check_how_many
 from .own_file import read_toml
 from .reading import CrontabKind, Origin, Reading
 from .text import read_text
@@ -57,6 +58,7 @@ def _read_xml(text: str, origin: Origin) -> Reading:
     from .tableau.schedules import read_tableau
     from .windows.tasks import read_tasks
 
+    check_how_many(re.findall(r"<Task[\s/>]", text))  # Before the slow part.
     root = read_markup(text)
     if root.find(".//Task") is not None:
         return read_tasks(root, origin)

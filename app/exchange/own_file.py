@@ -32,12 +32,7 @@ def read_toml(text: str, folder: Path, timezone: str) -> Reading:
     try:
         tables = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
     except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
-        hint = (
-            "; put a Windows path in 'single quotes'"
-            if re.search("escape|hex", str(error), re.I)
-            else ""
-        )
-        raise InputError(f"is not valid TOML: {error}{hint}") from None
+        raise InputError(f"is not valid TOML: {error}{_hint(text, str(error))}") from None
     document = read_table(tables, Document)
     left = {key: iter(getattr(document, key)) for key in tables}
     in_order = [next(left[key], None) for key in _HEADER.findall(text) if key in left]
@@ -47,6 +42,14 @@ def read_toml(text: str, folder: Path, timezone: str) -> Reading:
     ]
     found = [Found(item.name, _placed(item, folder, timezone)) for item in items]
     return Reading(kind="a Tickwell file", items=found, foreign=False)
+
+
+def _hint(text: str, error: str) -> str:
+    if re.search("escape|hex", error, re.IGNORECASE):
+        return "; put a Windows path in 'single quotes'"
+    if re.search("[\u00a0“”]", text):
+        return "; look for no-break spaces or curly quotes, as in text copied from a web page"
+    return ""
 
 
 def _placed(item: Workflow | Named, folder: Path, timezone: str) -> Workflow | Named:

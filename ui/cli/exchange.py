@@ -12,7 +12,7 @@ from ...app.actions.exporting import ExportKind
 from ...app.actions.importing import Imported, can_turn_on, import_items
 from ...app.clock import default_zone, your_zone
 from ...app.exchange.files import read_file
-from ...app.exchange.reading import CrontabKind, Found, Reading
+from ...app.exchange.reading import CrontabKind, Found, Reading, document_of
 from ...models import zones
 from ...models.errors import InputError, suggestion, within
 from ...models.spelling import counted
@@ -66,11 +66,16 @@ def import_(
         from ...app.exchange.this_computer import read_this_computer
 
         reading = read_this_computer(timezone or your_zone())
+    began = store.clock()
     with within(str(path or tableau or "")):
         items = _chosen(reading.items, only, skip_problems)
         done = import_items(
             store, items, foreign=reading.foreign, replacing=replacing, turning_on=turning_on
         )
+    if any(each.watch for w in document_of(items).workflows for each in w.triggers):
+        from ...app.actions.watching import note_files_there
+
+        note_files_there(store, began)
     _report(reading, items, done)
 
 

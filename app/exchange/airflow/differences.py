@@ -47,6 +47,8 @@ def _of_workflow(workflow: Workflow) -> Iterator[str]:
         yield f"It does not wait for {listed(workflow.wait_for)}."
     if workflow.build:
         yield "Building runs ahead of time is not carried over."
+    if any(trigger.if_missed == "all" for trigger in triggers):
+        yield "It runs every slot since its start_date, the time of this export. Move that first."
     if any(trigger.if_missed == "ask" for trigger in triggers):
         yield "Airflow does not ask about missed slots: it skips them."
     if len({trigger.if_missed for trigger in triggers}) > 1:
@@ -70,4 +72,4 @@ def _of_job(job: Job) -> Iterator[str]:
     if len(job.resources) > 1:
         yield f'A task has one pool, so only "{job.resources[0]}" limits it.'
     if job.script.lower().endswith(".ipynb"):
-        yield "The executed copy of the notebook is not kept."
+        yield "Install papermill on the workers. The executed copy of the notebook is not kept."

@@ -20,9 +20,11 @@ _PLUGIN = "tickwell_plugin.py"
 _README = """\
 Tickwell's workflows, for Apache Airflow 3
 
-1. Install Tickwell {tickwell} in Airflow's Python environment, on every scheduler and worker. Its
-   window is never loaded there. For the same firings, install holidays=={holidays} and
-   tzdata=={tzdata} too.
+1. Install Tickwell {tickwell}, without its window, in Airflow's Python environment on every
+   scheduler and worker. These versions give the same firings as the computer it was exported on:
+     pip install --no-deps FOLDER_OF_TICKWELLS_SOURCE
+     pip install msgspec tomli-w psutil platformdirs
+     pip install cronsim=={cronsim} holidays=={holidays} tzdata=={tzdata}
 2. Copy plugins/ and dags/ into Airflow's folders of those names, and restart Airflow.
 3. Put the scripts on the workers, and correct their paths at the top of each DAG file.
 4. The DAGs arrive paused. Turn each workflow off in Tickwell as you unpause its DAG.
@@ -51,7 +53,7 @@ def airflow_files(
         notes += [f"{workflow.name}: {note}" for note in dict.fromkeys(own)]
     written["README.txt"] = _README.format(
         notes="\n".join(("Not carried over, or to set up:", *notes) if notes else ()),
-        **{name: version(name) for name in ("tickwell", "holidays", "tzdata")},
+        **{name: version(name) for name in ("tickwell", "cronsim", "holidays", "tzdata")},
     )
     return written, notes
 

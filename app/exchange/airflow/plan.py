@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zlib import crc32
 
 from msgspec.structs import replace
 
@@ -81,7 +82,7 @@ class Plan:
                 trigger, timetable, day, is_slot = each, its_timetable, firing.day, True
         defaults = self.workflow.parameters
         run = draft(
-            0,
+            crc32(self.workflow.name.encode()),  # For an id, so that TICKWELL_SLOT is its own.
             self.workflow,
             "automatic",
             at,

@@ -69,7 +69,7 @@ def _unit(pattern: Pattern) -> Schedule | None:
     if pattern.start.second or pattern.every > _MOST_FREQUENCY or pattern.months or several:
         return None
     schedule = _plain(pattern)
-    if pattern.freq == "MONTHLY":
+    if pattern.nths:
         nth = pattern.nths[0]
         words = " ".join(("last" if nth < 0 else ordinal(nth), *schedule.weekdays))
         day = nth if nth > 0 and not pattern.weekdays else words

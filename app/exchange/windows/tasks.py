@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from ....models.errors import InputError, within
 from ....models.waiting_for import POWER
 from ....models.workflow import Job, Trigger, Workflow
-from ..foreign import arriving, check_how_many, named_apart, one_line, refused
+from ..foreign import arriving, named_apart, one_line, refused
 from ..markup import children, text_at
 from ..reading import Found, Origin, Reading
 from .actions import read_actions
@@ -42,7 +42,6 @@ _LONGEST_LIMIT = timedelta(days=3650)
 
 def read_tasks(root: Element, origin: Origin) -> Reading:
     tasks = list(_tasks(root))
-    check_how_many(tasks)
     paths = [(path or origin.path.stem).strip("\\").rpartition("\\") for path, _ in tasks]
     uses = Counter(name for _, _, name in paths)
     items = []

@@ -107,12 +107,13 @@ class ImportDialog(Dialog):
 
     def _read(self) -> None:
         assert self.source
-        source, choices, clock = self.source, (self.zone, self.crontab), system_clock()
+        source, zone, clock = self.source, self.zone, system_clock()
+        crontab: CrontabKind = self.crontab
         self._readings += 1
         number = self._readings
 
         def work(store: Store) -> tuple[Reading, list[Candidate]]:
-            reading = source.read(default_zone(store.settings.get()), *choices)
+            reading = source.read(default_zone(store.settings.get()), zone, crontab)
             with within(source.title):
                 if not reading.items:
                     raise InputError("there is nothing in it to import")
