@@ -44,6 +44,8 @@ class MainWindow(QMainWindow):
             self.restoreGeometry(geometry)
         last = self.memory.value("page")
         self._turn_to(str(last) if last in PAGES else "workflows")
+        # Importing the largest page and building it, in one go, would be a stall that shows.
+        QTimer.singleShot(1000, self, lambda: import_module(".editor.page", __package__))
 
     def _lay_out(self) -> None:
         backend = self.backend
