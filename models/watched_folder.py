@@ -92,6 +92,10 @@ class Found(Struct, frozen=True, gc=False):
         return f"{self.size}:{int(self.modified * 1000)}:{self.tag}"
 
 
+def by_age(file: Found) -> tuple[float, str]:
+    return file.modified, file.path
+
+
 def locate(text: str) -> Location:
     """No error repeats the text, which may hold a secret."""
     found = _ADDRESS.fullmatch(text)

@@ -10,9 +10,10 @@ from msgspec import Struct
 
 from ...models.errors import InputError
 from ...models.run import LIVE, Status
-from ...models.watched_folder import Found
-from ...models.workflow import Trigger
+from ...models.watched_folder import Found, by_age
+from ...models.workflow import Environment, Trigger, Watch
 from ..engine.arrivals import Check, check_of
+from ..engine.presence import is_present
 from ..store.store import Store
 from ..watch.listing import list_matching
 from ..watch.source import Source
@@ -25,8 +26,12 @@ _SECONDS_FOR_A_FIRST_LOOK = 10
 
 class Standing(Struct, frozen=True):
     file: Found
-    state: State
+    state: State | None = None  # None for a watch that is not saved.
     run_id: int | None = None
+
+    @property
+    def words(self) -> str:
+        return (self.state or "").replace("_", " ").capitalize()
 
 
 def _state_after(status: Status) -> State:
@@ -47,7 +52,22 @@ def survey(store: Store, workflow_id: int, trigger: Trigger) -> list[Standing]:
             return Standing(file, _state_after(run[1]), run[0])
         return Standing(file, "left_alone")
 
-    return [standing(file) for file in sorted(found, key=lambda file: (file.modified, file.path))]
+    return [standing(file) for file in sorted(found, key=by_age)]
+
+
+def _reach(watch: Watch) -> tuple[str, str, str]:
+    return watch.folder, watch.pattern, watch.connection
+
+
+def newest_matches(
+    store: Store, watch: Watch, environment: Environment, workflow_id: int, trigger_id: int
+) -> list[Standing]:
+    """Newest first. With what became of each, if the trigger is saved with this very watch."""
+    saved = workflow_id and store.workflows.get(workflow_id).workflow.trigger(trigger_id)
+    if saved and saved.watch and _reach(saved.watch) == _reach(watch):
+        return survey(store, workflow_id, saved)[::-1]
+    found = list_matching(Source.of(store, watch, environment))
+    return [Standing(file) for file in sorted(found, key=by_age, reverse=True)]
 
 
 def _first_check(store: Store, workflow_id: int, trigger_id: int) -> Check | None:
@@ -62,6 +82,8 @@ def note_files_there(store: Store, since: datetime) -> None:
 
     Otherwise the first listing must go by the files' times, and not every move changes those.
     """
+    if is_present(store.home):
+        return
     listings: list[tuple[Check, list[Found]]] = []
 
     def look(check: Check) -> None:

@@ -71,7 +71,7 @@ def check_of(store: Store, trigger: Trigger, state: TriggerState, now: datetime)
         watch=trigger.watch,
         connection=store.shelf.find(Connection, trigger.watch.connection),
         environment=trigger.environment,
-        leave_before=None if state.listed or trigger.watch.include_existing else state.cursor,
+        leave_before=None if state.listed else state.cursor,
     )
 
 

@@ -105,7 +105,9 @@ def _walk_bucket(system: Any, path: str, pattern: Pattern) -> Iterator[Entry]:
         return pattern if folder == path else within(parent).inside(name)
 
     # One flat listing costs far fewer requests than one for each folder.
-    flat = list(system.find(path, detail=True).values()) if pattern.is_deep else []
+    flat = []
+    with suppress(FileNotFoundError):
+        flat = list(system.find(path, detail=True).values()) if pattern.is_deep else []
     for entry in flat or _objects_in(system, path):
         folder, _, name = entry["name"].rpartition("/")
         if not name or not entry["name"].startswith(f"{path}/"):

@@ -1,7 +1,12 @@
-"""Each service's fsspec file system, made from the variables that its users know."""
+"""Each service's fsspec file system, made from the variables that its users know.
+
+Each library would also ask a cloud machine's metadata address who it is. On a laptop anyone on
+the network could answer, so that is switched off for each.
+"""
 
 import json
 import logging
+import os
 import socket
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -41,13 +46,17 @@ def local() -> Any:
 
 
 def s3(variables: Variables) -> Any:
+    from aiobotocore.session import AioSession
     from s3fs import S3FileSystem
 
+    session = AioSession(profile=_first(variables, "AWS_PROFILE"))
+    for by_metadata in ("iam-role", "container-role"):
+        session.get_component("credential_provider").remove(by_metadata)
     return S3FileSystem(
+        session=session,
         key=_first(variables, "AWS_ACCESS_KEY_ID"),
         secret=_first(variables, "AWS_SECRET_ACCESS_KEY"),
         token=_first(variables, "AWS_SESSION_TOKEN"),
-        profile=_first(variables, "AWS_PROFILE"),
         endpoint_url=_first(variables, "AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL"),
         client_kwargs={
             "region_name": _first(variables, "AWS_REGION", "AWS_DEFAULT_REGION"),
@@ -77,6 +86,7 @@ def azure(where: Location, variables: Variables) -> Any:
             client_id=_first(variables, "AZURE_CLIENT_ID"),
             client_secret=_first(variables, "AZURE_CLIENT_SECRET"),
             anon=False,
+            exclude_managed_identity_credential=True,
             read_timeout=SECONDS_OF_SILENCE,
             **_UNCACHED,
         )
@@ -86,19 +96,40 @@ def azure(where: Location, variables: Variables) -> Any:
         ) from None
 
 
+def _google_key(variables: Variables) -> Any:
+    """The connection's key, or else this computer's, or else the sign-in that gcloud keeps."""
+    from google.auth._cloud_sdk import get_application_default_credentials_path
+
+    name = "GOOGLE_APPLICATION_CREDENTIALS"
+    if variables.get(name, "").lstrip().startswith("{"):
+        return json.loads(variables[name])
+    key = _file_named(variables, name) or _file_named(os.environ, name)
+    if not key and not os.path.isfile(key := get_application_default_credentials_path()):
+        raise InputError(
+            f"choose a connection with {name}, or run `gcloud auth application-default login`"
+        )
+    return key
+
+
 def gcs(variables: Variables) -> Any:
+    os.environ["GCSFS_NO_TELEMETRY"] = "1"  # Its only switch for a probe of the metadata address.
+    from aiohttp import ClientTimeout
     from gcsfs.core import GCSFileSystem
 
-    name, emulator = "GOOGLE_APPLICATION_CREDENTIALS", _first(variables, "STORAGE_EMULATOR_HOST")
-    is_the_key_itself = variables.get(name, "").lstrip().startswith("{")
-    key = json.loads(variables[name]) if is_the_key_itself else _file_named(variables, name)
-    return GCSFileSystem(
+    emulator = _first(variables, "STORAGE_EMULATOR_HOST")
+    system = GCSFileSystem(
         project=_first(variables, "GOOGLE_CLOUD_PROJECT") or "",
         access="read_only",
-        token=key or ("anon" if emulator else "google_default"),
+        token="anon" if emulator else _google_key(variables),
         endpoint_url=emulator if not emulator or "://" in emulator else f"http://{emulator}",
+        requests_timeout=ClientTimeout(
+            sock_connect=SECONDS_OF_SILENCE, sock_read=SECONDS_OF_SILENCE
+        ),
         **_UNCACHED,
     )
+    # Left until later, signing in would block the one thread that serves every bucket.
+    system.credentials.maybe_refresh()
+    return system
 
 
 @contextmanager

@@ -72,6 +72,8 @@ def _cause(error: Exception, where: Location) -> str:
             f'{service.name} needs an extra: run `pip install ".[{where.kind}]"` in Tickwell\'s '
             f"folder, or `pip install {service.library}`, with Tickwell's own Python"
         )
+    if type(error).__name__ == "NoCredentialsError":
+        return f"choose a connection with {SERVICES[where.kind].variables}"
     if isinstance(error, FileNotFoundError):
         return "it is not there"
     if isinstance(error, TimeoutError):

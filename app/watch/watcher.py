@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from math import floor
-from operator import attrgetter
 from queue import SimpleQueue
 from threading import Thread
 
@@ -14,7 +13,7 @@ from msgspec.structs import replace
 
 from ...models.errors import InputError
 from ...models.spelling import duration_words
-from ...models.watched_folder import Found, locate
+from ...models.watched_folder import Found, by_age, locate
 from ..engine.arrivals import Check, Checked
 from ..home import Home
 from ..store.store import Store
@@ -24,7 +23,8 @@ from .source import Source
 log = logging.getLogger(__name__)
 
 SETTLING = timedelta(seconds=30)
-_OVERDUE = timedelta(seconds=55)
+# Longer than the libraries go on trying, so that one slow failure does not count as two.
+_OVERDUE = timedelta(seconds=115)
 _ABANDONED = timedelta(hours=1)
 
 
@@ -121,7 +121,7 @@ class Watcher:
         ]
         return Checked(
             check=check,
-            new=sorted(settled, key=attrgetter("modified", "path")),
+            new=sorted(settled, key=by_age),
             left_alone=left_alone,
             settling=SETTLING + timedelta(seconds=1) if len(settled) < len(fresh) else None,
         )

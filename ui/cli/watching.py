@@ -35,7 +35,7 @@ def _changed(standing: Standing) -> datetime:
 
 
 def _print_folder(watched: Watch, files: list[Standing]) -> None:
-    states = Counter(each.state.replace("_", " ") for each in files)
+    states = Counter(each.words.lower() for each in files)
     tally = ", ".join(f"{count:,} {state}" for state, count in states.items())
     matches = counted(len(files), "file matches", "files match")
     click.echo(f"{watched.folder}: {matches} {watched.pattern}" + (f" ({tally})" if files else ""))
@@ -44,7 +44,7 @@ def _print_folder(watched: Watch, files: list[Standing]) -> None:
             ("State", "Run", "Bytes", "Changed", "File"),
             (
                 (
-                    each.state.replace("_", " ").capitalize(),
+                    each.words,
                     each.run_id or "",
                     f"{each.file.size:,}",
                     spell(_changed(each)),

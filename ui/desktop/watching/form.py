@@ -122,6 +122,12 @@ class WatchForm(QWidget):
             self._environment, self._listed = environment, None
             self._quiet.start()
 
+    def set_saved(self, workflow_id: int, trigger_id: int) -> None:
+        """Zeros for a trigger that is not saved yet."""
+        if (workflow_id, trigger_id) != self.matches.saved:
+            self.matches.saved, self._listed = (workflow_id, trigger_id), None
+            self._quiet.start()
+
     def problem(self) -> InputError | None:
         """It is shown on its field, too."""
         self._explain(problem := self._first_problem())

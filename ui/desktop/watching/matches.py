@@ -2,7 +2,6 @@
 
 import os
 from datetime import UTC, datetime
-from operator import attrgetter
 from typing import Any
 
 from PySide6.QtCore import (
@@ -16,12 +15,10 @@ from PySide6.QtCore import (
 )
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
+from ....app.actions.watching import Standing, newest_matches
 from ....app.store.store import Store
 from ....app.watch.host_keys import HostKeys, UnknownHostKey
-from ....app.watch.listing import list_matching
-from ....app.watch.source import Source
 from ....models.spelling import counted
-from ....models.watched_folder import Found
 from ....models.workflow import Environment, Watch
 from ..backend import Backend, error_words
 from ..widgets.basics import Label, as_tooltip, column, link, row, set_style
@@ -30,7 +27,7 @@ from ..wording import when
 
 Index = QModelIndex | QPersistentModelIndex
 
-_HEADINGS = ("File", "Size", "Changed")
+_HEADINGS = ("File", "Size", "Changed", "State")
 _MOST_SHOWN = 1000
 _MILLISECONDS_HERE, _MILLISECONDS_FAR_OFF = 3000, 60_000
 _MANY = 10_000
@@ -45,7 +42,7 @@ class _FileModel(QAbstractTableModel):
     def __init__(self, backend: Backend, parent: QWidget) -> None:
         super().__init__(parent)
         self.backend, self.folder = backend, ""
-        self.files: list[Found] = []
+        self.files: list[Standing] = []
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:
         return 0 if parent.isValid() else len(self.files)
@@ -57,7 +54,8 @@ class _FileModel(QAbstractTableModel):
         return _HEADINGS[section] if role == Qt.ItemDataRole.DisplayRole else None
 
     def data(self, index: Index, role: int = 0) -> Any:
-        file = self.files[index.row()]
+        standing = self.files[index.row()]
+        file = standing.file
         if role == Qt.ItemDataRole.ToolTipRole:
             return as_tooltip(file.path)
         if role != Qt.ItemDataRole.DisplayRole:
@@ -68,6 +66,8 @@ class _FileModel(QAbstractTableModel):
             return QLocale().formattedDataSize(
                 file.size, 1, QLocale.DataSizeFormat.DataSizeSIFormat
             )
+        if index.column() == 3:
+            return standing.words
         return when(datetime.fromtimestamp(max(file.modified, 0), UTC), self.backend.now())
 
 
@@ -80,6 +80,7 @@ class MatchList(QWidget):
         super().__init__()
         self.backend = backend
         self._wanted: tuple[Watch, Environment] | None = None
+        self.saved = 0, 0  # The workflow and trigger that say what became of each file.
         self._asked = 0  # Only the latest request's answer is shown.
         self._unknown: UnknownHostKey | None = None
         self.status = Label("", "muted", wrap=True)
@@ -108,14 +109,14 @@ class MatchList(QWidget):
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setHighlightSections(False)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for section, widest in ((1, "888 bytes"), (2, "Wed 28 Mar 2027 12:00")):
+        for section, widest in ((1, "888 bytes"), (2, "Wed 28 Mar 12:00 pm"), (3, "Left alone")):
             header.resizeSection(section, self.fontMetrics().horizontalAdvance(widest) + 24)
         return table
 
     def selected(self) -> tuple[str, ...]:
         """Oldest first, as a run gets them."""
         rows = sorted(index.row() for index in self.table.selectionModel().selectedRows())
-        return tuple(self.model.files[at].path for at in reversed(rows))
+        return tuple(self.model.files[at].file.path for at in reversed(rows))
 
     def say(self, text: str, *, is_error: bool = False) -> None:
         """In place of a list."""
@@ -141,9 +142,8 @@ class MatchList(QWidget):
         self._again.stop()
         asked = self._asked = self._asked + 1
 
-        def work(store: Store) -> tuple[int, list[Found]]:
-            found = list_matching(Source.of(store, watch, environment))
-            found.sort(key=attrgetter("modified", "path"), reverse=True)
+        def work(store: Store) -> tuple[int, list[Standing]]:
+            found = newest_matches(store, watch, environment, *self.saved)
             return len(found), found[:_MOST_SHOWN]
 
         self.backend.in_background(
@@ -153,7 +153,7 @@ class MatchList(QWidget):
             owner=self,
         )
 
-    def _found(self, watch: Watch, count: int, newest: list[Found]) -> None:
+    def _found(self, watch: Watch, count: int, newest: list[Standing]) -> None:
         words = f"{counted(count, 'file matches', 'files match')}." if count else "No file matches."
         if count > len(newest):
             words += f" These are the newest {len(newest):,}."
@@ -174,23 +174,24 @@ class MatchList(QWidget):
         if not is_far_off(watch.folder):  # Trying a wrong password again might lock the account.
             self._again.start(_MILLISECONDS_HERE)
 
-    def _show(self, text: str, files: list[Found], *, is_error: bool = False) -> None:
+    def _show(self, text: str, files: list[Standing], *, is_error: bool = False) -> None:
         self.status.show_text(text)
         set_style(self.status, "role", "error" if is_error else "muted")
         self.review.hide()
         self.table.setVisible(bool(files))
+        self.table.setColumnHidden(3, not (files and files[0].state))
         if files != self.model.files:
             self._replace(files)
         self.listed.emit()
 
-    def _replace(self, files: list[Found]) -> None:
+    def _replace(self, files: list[Standing]) -> None:
         chosen, scrolled = set(self.selected()), self.table.verticalScrollBar().value()
         self.model.beginResetModel()
         self.model.files = files
         self.model.endResetModel()
         selection = self.table.selectionModel()
         flags = selection.SelectionFlag.Select | selection.SelectionFlag.Rows
-        for at in (at for at, file in enumerate(files) if file.path in chosen):
+        for at in (at for at, each in enumerate(files) if each.file.path in chosen):
             selection.select(self.model.index(at, 0), flags)
         self.table.verticalScrollBar().setValue(scrolled)
 
