@@ -23,6 +23,7 @@ class Account(Struct, frozen=True):
     last_success: Run | None
     changes: list[str]  # Since then, if it failed.
     holds_later_runs: bool
+    waits_for_run: int  # The id of the failure, or the run still going, that is in its way.
     workflow_stands: bool  # It is saved, and has not been deleted.
 
     @property
@@ -53,6 +54,8 @@ def account_of(store: Store, run_id: int) -> Account | None:
     successes = store.history.successes(run.workflow_id, _RUNS_FOR_AN_ESTIMATE, run.id)
     successes = successes if run.workflow_id else []
     jobs, holder = planned_jobs(store, run), store.lanes.holder(run)
+    blocker = holder if run.held_by == "failure" else store.lanes.going(run)
+    is_blocked = run.status in ("waiting", "queued") and run.is_full
     holds = bool(holder and holder.id == run.id) and not stored.workflow.ignore_error
     return Account(
         listed,
@@ -61,5 +64,6 @@ def account_of(store: Store, run_id: int) -> Account | None:
         next(iter(successes), None),
         changes_since_success(store, run),
         holds and stands and not run.is_live,
+        blocker.id if blocker and is_blocked and blocker.id != run.id else 0,
         stands,
     )

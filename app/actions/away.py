@@ -8,8 +8,8 @@ from msgspec import Struct
 from ...models.run import DID_NOT_START, Run
 from ..store.history import Listed, Show
 from ..store.store import Store
+from .browsing import Filter
 
-_PAGE = 500
 # In the order that they are told.
 _FATES = ("missed", "interrupted", "did not start", "failed", "catching up", "caught up")
 
@@ -37,9 +37,10 @@ class Away(Struct, frozen=True):
     run_ids: list[int]
 
 
-def fates_words(fates: Counter[str]) -> str:
-    """ "6 missed, 1 caught up"."""
-    return ", ".join(f"{fates[fate]:,} {fate}" for fate in _FATES if fates[fate])
+def fates_words(fates: Counter[str], cause: str = "") -> str:
+    """ "6 missed (the computer was asleep), 1 caught up". The cause is of the first."""
+    told = [f"{fates[fate]:,} {fate}" for fate in _FATES if fates[fate]]
+    return ", ".join([f"{told[0]} ({cause})", *told[1:]] if cause else told)
 
 
 def _fate(run: Run) -> str:
@@ -50,23 +51,15 @@ def _fate(run: Run) -> str:
     return "catching up" if run.is_live else "caught up" if run.status == "succeeded" else "failed"
 
 
-def every_run(
-    store: Store, show: Show, workflow_id: int | None = None, search: str = ""
-) -> Iterator[Listed]:
-    """Newest first, a page at a time."""
-    before = store.runs.last_id() + 1
-    while page := store.history.page(
-        workflow_id=workflow_id, show=show, search=search, before_id=before, limit=_PAGE
-    ):
-        yield from page
-        before = page[-1].run.id
+def every_run(store: Store, show: Show, workflow_id: int | None = None) -> Iterator[Listed]:
+    return Filter(workflow_id, show).every_run(store)
 
 
 def while_away(store: Store) -> Away:
     found: dict[int, Absence] = {}
     total: Counter[str] = Counter()
     run_ids = []
-    for listed in every_run(store, "away"):
+    for listed in Filter(show="away").every_run(store):
         run, fate = listed.run, _fate(listed.run)
         if run.workflow_id not in found:
             found[run.workflow_id] = Absence(run.workflow_id, listed.workflow_name, Counter())
@@ -74,7 +67,8 @@ def while_away(store: Store) -> Away:
         absence.fates[fate] += run.slots
         total[fate] += run.slots
         run_ids.append(run.id)
-        absence.cause = absence.cause or run.reason
+        if fate == next(each for each in _FATES if absence.fates[each]):
+            absence.cause = run.reason
         if run.can_replay and not absence.to_replay:
             absence.to_replay = run
         if run.asks and not absence.question:

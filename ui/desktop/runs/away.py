@@ -42,10 +42,9 @@ class _Line:
         self.skip.setVisible(bool(absence and absence.question) and writable)
         if absence is None:
             return
-        cause = f": {lower_first(shortened(absence.cause))}" if absence.cause else ""
-        words = fates_words(absence.fates) + cause
+        words = fates_words(absence.fates, lower_first(shortened(absence.cause)))
         if asked := absence.question:
-            words = f"Run {planned_words(asked, self.panel.backend.now())} now? {words}"
+            words += f". Run {planned_words(asked, self.panel.backend.now(), briefly=True)} now?"
             self.run.setText("Run…" if asked.slots > 1 else "Run it")
         elif offered:
             self.run.setText(replay_caption(offered))

@@ -7,6 +7,8 @@ from PySide6.QtCore import QDate, Qt
 from PySide6.QtGui import QFont, QFontDatabase
 from PySide6.QtWidgets import QApplication, QComboBox, QDateEdit, QFormLayout
 
+from ..widgets.basics import Label
+
 
 class DateField(QDateEdit):
     def __init__(self, name: str, day: date) -> None:
@@ -31,8 +33,8 @@ def choice(name: str, captions: Mapping[str, str]) -> QComboBox:
     box.setAccessibleName(name)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setMinimumContentsLength(12)
-    for value, caption in captions.items():
-        box.addItem(caption, value)
+    for value, words in captions.items():
+        box.addItem(words, value)
     return box
 
 
@@ -40,6 +42,13 @@ def fixed_font() -> QFont:
     font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
     font.setPointSizeF(QApplication.font().pointSizeF())
     return font
+
+
+def caption(text: str) -> Label:
+    """For a form's row: as tall as a field, so that their texts are level."""
+    label = Label(text)
+    label.setFixedHeight(label.fontMetrics().height() + 16)
+    return label
 
 
 def form_layout() -> QFormLayout:

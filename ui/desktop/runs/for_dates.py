@@ -71,7 +71,7 @@ class DatesDialog(Dialog):
         self.scheduled_only = QCheckBox("Only dates on which its schedule fires")
         self.on_hold = QCheckBox("On hold: each starts only once you release it")
         self.overwrite = QCheckBox("Overwrite a run that has the same date and values")
-        self.summary = Label("", "muted", wrap=True)
+        self.summary = Label("", "muted")
         options = self.scheduled_only, self.on_hold, self.overwrite
         self.asking = boxed(column(self.form, *options, self.summary, None))
         self.bar, self.results, self.tally = QProgressBar(), QListWidget(), Label(wrap=True)
@@ -115,8 +115,8 @@ class DatesDialog(Dialog):
                 raise InputError("it runs when files arrive, so it has no dates; use Run now")
             else:
                 days = building.dates_between(self.first.day(), self.last.day())
-                words = f"{counted(len(days), 'date')}. Those that have come are queued in order; "
-                words += "later ones are planned, and start on their day."
+                words = f"{counted(len(days), 'date')}. Past ones run now, in order; "
+                words += "later ones wait for their day."
         except InputError as error:
             words = ""
             self.show_error(InputError(error.cause))

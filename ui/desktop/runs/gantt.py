@@ -150,7 +150,7 @@ class Gantt(Rows):
         return QRectF(left, room.center().y() - height / 2, max(right - left, 4), height)
 
     def sizeHint(self) -> QSize:
-        return QSize(400, min(len(self.rows.jobs), 8) * self.row_height)
+        return QSize(400, len(self.rows.jobs) * self.row_height)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(300, min(len(self.rows.jobs), 2) * self.row_height)

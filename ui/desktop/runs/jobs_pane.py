@@ -25,12 +25,14 @@ class JobsPane(QWidget):
         self.account: Account | None = None
         self._chosen = ""  # By the user. Until then, the job on show follows the run.
         self.gantt, self.output = Gantt(), LogPane(backend)
-        self.gantt.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
         self.legend, self.span = ElidedLabel("", "muted"), Label("", "muted")
         self.span.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.chart = boxed(column(self.gantt, row(self.legend, None, self.span), spacing=3))
-        self.chart.setSizePolicy(self.gantt.sizePolicy())
-        self.setLayout(column(self.chart, self.output))
+        self.chart.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
+        layout = column(self.chart, self.output, None)
+        layout.setStretch(0, 1)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
         self.gantt.chosen.connect(self._choose)
         self._second = QTimer(self, interval=1000)
         self._second.timeout.connect(self._tick)
@@ -71,4 +73,5 @@ class JobsPane(QWidget):
             QTimer.singleShot(0, self, lambda: self.gantt.scrollTo(self.gantt.currentIndex()))
         self.legend.setText(timing_words(account, job, now))
         self.span.setText(self.gantt.span_words())
+        self.output.setVisible(any(each.attempts for each in account.jobs))
         self.output.show_job(account.run, job, attempt)

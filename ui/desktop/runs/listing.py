@@ -1,19 +1,14 @@
 """The runs that a filter lets through, read a page at a time as they come into view."""
 
-import re
 from bisect import bisect_left
-from collections.abc import Iterator
-from contextlib import suppress
-from datetime import date
 from functools import lru_cache
 from operator import neg
 from typing import Any
 
-from msgspec import Struct
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 
-from ....app.store.history import Listed, Show
-from ....app.store.store import Store
+from ....app.actions.browsing import PAGE
+from ....app.store.history import Listed
 from ....models.run import BUILT, TYPE_WORDS
 from ..backend import Backend
 from ..widgets.basics import as_tooltip
@@ -22,38 +17,6 @@ from .rows import Index, Role
 from .words import planned_words, title_words, took_words, why_words
 
 HEADINGS = ("Status", "Workflow", "Execution type", "Planned", "Took", "Why")
-PAGE = 150
-NEWEST = 2**62
-
-
-class Filter(Struct, frozen=True):
-    """The search is part of a name, a date, or #123 for that run and those before it."""
-
-    workflow_id: int | None = None
-    show: Show = "all"
-    search: str = ""
-
-    def page(self, store: Store, before_id: int = NEWEST) -> list[Listed]:
-        name, day = self.search, None
-        if number := re.fullmatch(r"#(\d{1,15})", name):
-            name, before_id = "", min(before_id, int(number[1]) + 1)
-        elif re.fullmatch(r"\d{4}-\d\d-\d\d", name):
-            with suppress(ValueError):
-                name, day = "", date.fromisoformat(name)
-        return store.history.page(
-            workflow_id=self.workflow_id,
-            show=self.show,
-            search=name,
-            day=day,
-            before_id=before_id,
-            limit=PAGE,
-        )
-
-    def every_run(self, store: Store) -> Iterator[Listed]:
-        before_id = NEWEST
-        while page := self.page(store, before_id):
-            yield from page
-            before_id = page[-1].run.id
 
 
 class Listing(QAbstractTableModel):
@@ -112,7 +75,7 @@ class Listing(QAbstractTableModel):
             lambda: pill_text(run),
             lambda: title_words(listed),
             lambda: TYPE_WORDS[run.type],
-            lambda: planned_words(run, now),
+            lambda: planned_words(run, now, briefly=True),
             lambda: took_words(run, now),
             lambda: why_words(run, now),
         )[column]()

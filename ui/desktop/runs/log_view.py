@@ -12,7 +12,7 @@ from PySide6.QtGui import (
     QResizeEvent,
     QTextCursor,
 )
-from PySide6.QtWidgets import QPlainTextEdit, QScrollBar, QTextEdit
+from PySide6.QtWidgets import QPlainTextEdit, QScrollBar, QSizePolicy, QTextEdit
 
 from ....app.launch.logs import Log
 from ..backend import Backend, error_words
@@ -40,6 +40,7 @@ class LogView(QPlainTextEdit):
         self.setTextInteractionFlags(by.TextSelectableByMouse | by.TextSelectableByKeyboard)
         self.setFont(fixed_font())
         self.setMinimumHeight(5 * self.fontMetrics().lineSpacing() + 24)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.log: Log | None = None
         self.piece, self.growing, self.failed = Piece(), False, False
         self.follows = True  # It is at the end, and stays there as the log grows.

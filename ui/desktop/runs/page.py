@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QMenu, QSplitter
 
+from ....app.actions.browsing import PAGE, Filter
 from ....app.actions.running import dismiss
 from ....app.store.history import Show
 from ....app.store.store import Store
@@ -16,7 +17,6 @@ from ..widgets.dialogs import ask
 from ..widgets.segments import Segments
 from . import starting
 from .details import Details
-from .listing import PAGE, Filter
 from .scope import Scope
 from .table import RunTable
 
@@ -28,6 +28,7 @@ _SHOWS: dict[Show, tuple[str, str]] = {
     "live": ("Running", "Nothing is running, waiting or built ahead."),
     "did_not_run": ("Did not run", "Every slot has started."),
 }
+_SHARES, _SHARES_WITH_A_PLOT = [3200, 6800], [4000, 6000]  # Of the list, and of the run.
 _NOTES = {
     "attention": "Each stays here until it is run again, a later run succeeds, or you dismiss it.",
     "away": "Missed, interrupted or caught up while the computer slept or Tickwell was closed.",
@@ -39,7 +40,7 @@ class RunsPage(Page):
         super().__init__(backend, shell, "Runs")
         self._to_reveal = 0  # The run to scroll to, once the list has been read.
         self.shows = Segments("Show", {show: words[0] for show, words in _SHOWS.items()})
-        self.search = field("Search runs", "Name, date or #run")
+        self.search = field("Search runs", "Search")
         self.search.setToolTip(
             "Part of a workflow's name, a date like 2027-03-01, or a run like #12"
         )
@@ -76,7 +77,7 @@ class RunsPage(Page):
         splitter.setHandleWidth(11)
         splitter.addWidget(card)
         splitter.addWidget(self.details)
-        splitter.setSizes([3400, 6600])
+        splitter.setSizes(_SHARES)
         self.body.addWidget(self.note)
         self.body.addWidget(splitter, 1)
         self.setTabOrder(self.search, dates)
@@ -126,6 +127,8 @@ class RunsPage(Page):
 
     def _set_filter(self, wanted: Filter) -> None:
         self.details.run_id = self._to_reveal = 0  # The new list has the choosing.
+        if bool(wanted.workflow_id) != bool(self.table.filter.workflow_id):
+            self.splitter.setSizes(_SHARES_WITH_A_PLOT if wanted.workflow_id else _SHARES)
         self.table.nothing = "No run matches." if wanted.search else _SHOWS[wanted.show][1]
         self.table.set_filter(wanted)
         self.shows.set_value(wanted.show)

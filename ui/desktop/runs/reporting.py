@@ -20,6 +20,14 @@ def _show(shell: Shell, runs: list[Run]) -> None:
         shell.show_runs(runs[0].workflow_id)
 
 
+def _is_on_show(shell: Shell, runs: list[Run]) -> bool:
+    """Words about it would then only cover the last lines of its log."""
+    from .page import RunsPage
+
+    page = shell.findChild(RunsPage) if isinstance(shell, QWidget) else None
+    return bool(page and page.isVisible() and [page.details.run_id] == [run.id for run in runs])
+
+
 class _Report(QObject):
     def __init__(self, backend: Backend, shell: Shell, runs: list[Run]) -> None:
         super().__init__(shell if isinstance(shell, QObject) else backend)
@@ -44,7 +52,7 @@ class _Report(QObject):
     def _say(self, words: str) -> None:
         if isinstance(self.shell, QWidget) and not self.shell.isVisible():
             self.backend.alerted.emit("Tickwell", words)
-        else:
+        elif not _is_on_show(self.shell, self.runs):
             self.shell.say(words, "Show", partial(_show, self.shell, self.runs))
 
 
@@ -58,5 +66,6 @@ def report_runs(backend: Backend, shell: Shell, runs: list[Run]) -> None:
         words = f"{len(runs):,} runs of {listed.workflow_name} are queued"
     if backend.scheduler_state == "stopped":
         words += ", once the scheduler is running"
-    shell.say(f"{words}.", "Show", partial(_show, shell, runs))
+    if not _is_on_show(shell, runs):
+        shell.say(f"{words}.", "Show", partial(_show, shell, runs))
     _Report(backend, shell, runs)

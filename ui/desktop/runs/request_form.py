@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import date
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QEvent, QSize
 from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QScrollArea, QWidget
 
 from ....app.actions.requesting import rehearse
@@ -15,7 +15,7 @@ from ....models.run import Run
 from ....models.workflow import Value, Workflow
 from ..backend import Backend, error_words
 from ..widgets.basics import Label, boxed, column, field, set_style
-from .fields import choice, form_layout
+from .fields import caption, choice, form_layout
 from .reading import Reader
 from .words import shortened
 
@@ -59,11 +59,11 @@ class RequestForm(QScrollArea):
         self.environment.activated.connect(self._list_values)
         self._leading = 0
 
-    def add_row(self, caption: str, control: QWidget | QLayout) -> None:
-        self.rows.addRow(Label(shortened(caption, 32)), control)  # pyright: ignore
+    def add_row(self, name: str, control: QWidget | QLayout) -> None:
+        self.rows.addRow(caption(shortened(name, 32)), control)  # pyright: ignore
 
-    def add_leading_row(self, caption: str, control: QWidget | QLayout) -> None:
-        self.rows.insertRow(self._leading, Label(caption), control)  # pyright: ignore
+    def add_leading_row(self, name: str, control: QWidget | QLayout) -> None:
+        self.rows.insertRow(self._leading, caption(name), control)  # pyright: ignore
         self._leading += 1
 
     def sizeHint(self) -> QSize:
@@ -71,6 +71,11 @@ class RequestForm(QScrollArea):
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.updateGeometry()
+        return super().event(event)
 
     def _show_choices(self, workflow: Workflow | None) -> None:
         self.rows.setRowVisible(self.instance, bool(workflow and workflow.instances))
@@ -135,7 +140,6 @@ class RequestForm(QScrollArea):
 
     def check(self) -> None:
         """Show what each date in a value comes to, or what is wrong with it."""
-        self.updateGeometry()
         if self.stored and self._entries:
             workflow_id, request = self.stored.id, self.request()
             self._reader.forget()
@@ -148,12 +152,10 @@ class RequestForm(QScrollArea):
             text = entry.field.text()
             value = str(run.values.get(name, text))
             entry.say(f"= {shortened(value)}" if "${" in text and value != text else "")
-        self.updateGeometry()
 
     def mark(self, error: Exception) -> QLineEdit | None:
         """Put an error on the field that it names, if there is one."""
         if not (isinstance(error, InputError) and (entry := self._entries.get(error.field))):
             return None
         entry.say(error_words(InputError(error.cause)), invalid=True)
-        self.updateGeometry()
         return entry.field

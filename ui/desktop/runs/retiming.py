@@ -15,7 +15,7 @@ from ..page import Shell
 from ..widgets.basics import Label, field, row, set_style
 from ..widgets.dialogs import Dialog
 from ..wording import when
-from .fields import choice, form_layout
+from .fields import caption, choice, form_layout
 from .timing import CAPTIONS
 
 
@@ -26,15 +26,15 @@ class TimesDialog(Dialog):
         self._timings = {job.name: job.timing for job in account.jobs}
         self._changes: dict[str, dict[str, str]] = {}  # By job.
         self.job = choice("Job", {name: name for name in self._timings})
-        self.fields = {key: field(caption, "HH:MM") for key, caption in CAPTIONS.items()}
+        self.fields = {key: field(name, "HH:MM") for key, name in CAPTIONS.items()}
         self.moments = {key: Label("", "muted") for key in CAPTIONS}
         form = form_layout()
-        form.addRow(Label("Job"), self.job)
+        form.addRow(caption("Job"), self.job)
         form.setRowVisible(self.job, len(account.jobs) > 1)
         for key, entry in self.fields.items():
             entry.setFixedWidth(entry.fontMetrics().averageCharWidth() * 14)
             entry.textEdited.connect(self._edited)
-            form.addRow(Label(CAPTIONS[key]), row(entry, self.moments[key], None))
+            form.addRow(caption(CAPTIONS[key]), row(entry, self.moments[key], None))
         planned = when(self.run.planned, backend.now())
         words = f"For this run only. The first four count from its planned start, {planned}."
         self.body.addWidget(Label(words, "muted", wrap=True))

@@ -70,9 +70,9 @@ def replay(
     """Run again, or Replay. What may have run already is not repeated without a question."""
 
     def started(runs: list[Run]) -> None:
-        report_runs(backend, shell, runs)
         if then:
             then(runs)
+        report_runs(backend, shell, runs)
 
     listed = backend.store.history.listed(run_id)
     if listed and listed.run.slots > 1:

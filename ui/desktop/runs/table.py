@@ -6,11 +6,12 @@ from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
+from ....app.actions.browsing import NEWEST, Filter
 from ....app.store.history import Listed
 from ..backend import Backend
 from ..theme import colour
 from ..widgets.status import paint_pill, pill_size, tone_of
-from .listing import HEADINGS, NEWEST, Filter, Listing
+from .listing import HEADINGS, Listing
 from .reading import Reader
 from .rows import MARGIN, Index, Rows, paint_text
 from .words import replay_caption
@@ -99,7 +100,7 @@ class RunTable(Rows):
         rows = range(top, min(top + self.height() // self.row_height + 1, len(listing.ids)))
         in_view = list(filter(None, map(listing.listed, rows)))
         for column, least in enumerate(
-            ("✓ Succeeded", "Workflow" * 2, "Execution type", "Yesterday 00:00", "00 min 00 s")
+            ("✓ Succeeded", "Workflow" * 2, "Execution type", "Yesterday 00:00", "0 min 00 s")
         ):
             words = max((least, *(listing.words(each, column) for each in in_view)), key=len)
             width = (
@@ -137,6 +138,8 @@ class RunTable(Rows):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        if 0 <= self.rowViewportPosition(self.currentIndex().row()) < event.oldSize().height():
+            self.scrollTo(self.currentIndex())
         self._fit_columns()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -19,7 +19,7 @@ CAPTIONS = {
     "max_run_time": "Max run time",
     "estimated_run_time": "Estimated run time",
 }
-SIGNS = dict(zip(CAPTIONS, "▷◇◆✕▲", strict=False))
+SIGNS = dict(zip(CAPTIONS, "▷◇◆⊘▲", strict=False))
 
 
 class Span(Struct, frozen=True):

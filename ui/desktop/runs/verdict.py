@@ -16,7 +16,7 @@ from ..widgets.dialogs import Dialog
 from ..widgets.status import pill_text, tone_of
 from ..wording import when
 from .fields import fixed_font
-from .words import shortened
+from .words import breakable, shortened
 
 _MOST_CHANGES = 3
 _WHAT_NEXT = {
@@ -32,14 +32,16 @@ def _notes(account: Account, backend: Backend) -> str:
     if more := len(account.changes[_MOST_CHANGES:]):
         notes.append(f"And {counted(more, 'more change')}.")
     if notes and (last := account.last_success):
-        notes.insert(0, f"Last success: {when(last.planned, now)}.")
+        notes.insert(0, f"It last succeeded in run {last.id}, {when(last.planned, now)}.")
     if run.status in GOING and backend.scheduler_state == "stopped" and not run.owner:
         return "The scheduler is not running. This goes on once it is."
     notes += [run.advice, HELD * account.holds_later_runs, _WHAT_NEXT.get(run.status, "")]
     if run.status == "waiting" and run.waits_until:
         notes.append(f"It starts as soon as it may, or gives up at {when(run.waits_until, now)}.")
     if run.slots > 1:
-        notes.append(f"This row stands for {run.slots:,} slots in a row.")
+        notes.append(f"This stands for {run.slots:,} slots in a row. Replay asks which to run.")
+    if run.asks and run.attention:
+        notes.append("It is set to ask you before catching up: Replay, or Dismiss to skip.")
     notes += ["It has been replayed." * run.replayed, "A later build replaced it." * run.replaced]
     return shortened(" ".join(filter(None, notes)), 700)
 
@@ -50,16 +52,17 @@ class Verdict(QFrame):
     def __init__(self, backend: Backend, show_run: Callable[[int], object] | None = None) -> None:
         super().__init__()
         self.backend, self._show_run = backend, show_run
+        self._other = 0  # The id of the run that its words speak of.
         self._versus: tuple[Run, Run] | None = None
         self.headline, self.notes = Label("", "heading", wrap=True), Label(wrap=True)
         self.headline.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.edits, self.last = (
+        self.edits, self.other = (
             link("See the edits", self._compare),
-            link("Show that run", self._go_back),
+            link("", self._go_to_the_other),
         )
-        self.notes_row = row(self.notes, self.edits, self.last, spacing=14)
-        self.notes_row.setStretch(0, 1)
-        layout = column(self.headline, self.notes_row, spacing=3)
+        beneath = row(self.notes, self.edits, self.other, spacing=14)
+        beneath.setStretch(0, 1)
+        layout = column(self.headline, beneath, spacing=3)
         layout.setContentsMargins(12, 8, 12, 8)
         self.setLayout(layout)
         self.hide()
@@ -69,16 +72,20 @@ class Verdict(QFrame):
         notes, tone = _notes(account, self.backend), tone_of(run.status)
         self._versus = (last, run) if last and account.changes else None
         set_style(self, "tone", tone if tone in ("bad", "warn") else "accent")
-        self.headline.setText(": ".join(filter(None, (pill_text(run), shortened(run.reason, 400)))))
-        self.notes.show_text(notes)
-        self.last.setVisible(bool(self._versus and self._show_run))
+        self.headline.setText(
+            ": ".join(filter(None, (pill_text(run), breakable(shortened(run.reason, 400)))))
+        )
+        self.notes.show_text(breakable(notes))
+        self._other = self._versus[0].id if self._versus else account.waits_for_run
+        self.other.setText(f"Show run {self._other}")
+        self.other.setVisible(bool(self._other and self._show_run))
         was_edited = last and run.version not in (0, last.version)
         self.edits.setVisible(bool(self._versus and was_edited and not run.unsaved))
         self.setVisible(bool(notes) or run.status not in ("running", "succeeded"))
 
-    def _go_back(self) -> None:
-        if self._versus and self._show_run:
-            self._show_run(self._versus[0].id)
+    def _go_to_the_other(self) -> None:
+        if self._show_run:
+            self._show_run(self._other)
 
     def _compare(self) -> None:
         assert self._versus

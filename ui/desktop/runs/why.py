@@ -22,7 +22,7 @@ from .fields import DateField
 from .picking import NONE_CHOSEN, WorkflowPicker
 from .reading import Reader
 from .starting import replay
-from .words import replay_caption, shortened
+from .words import breakable, replay_caption, shortened
 
 _MOST_LINES = 60
 
@@ -106,7 +106,7 @@ class WhyDialog(Dialog):
         if answer == self._answer:
             return
         self._answer = answer
-        self.headline.setText(answer.headline)
+        self.headline.setText(breakable(shortened(answer.headline, 900)))
         unmet_first = sorted(answer.conditions, key=lambda condition: condition.met)
         lines = [
             self._line(each.met, each.words, each.run_id) for each in unmet_first[:_MOST_LINES]
@@ -123,7 +123,7 @@ class WhyDialog(Dialog):
         sign.setAccessibleName("Met" if met else "Not met")
         sign.setFixedWidth(sign.fontMetrics().height())
         set_style(sign, "role", "muted" if met else "error")
-        line = row(sign, Label(shortened(words), "muted" if met else "", wrap=True))
+        line = row(sign, Label(breakable(shortened(words)), "muted" if met else "", wrap=True))
         line.setStretch(1, 1)
         if run_id:
             line.addWidget(link(f"Show run {run_id}", partial(self._show_run, run_id)))

@@ -1,5 +1,6 @@
 """A run, in the few words that a row or a heading has room for."""
 
+import re
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 
@@ -7,13 +8,18 @@ from ....app.store.history import Listed
 from ....models.run import EVENT_WORDS, STATUS_WORDS, TYPE_WORDS, JobRun, Run
 from ....models.spelling import counted, duration_words
 from ....models.workflow import Value
-from ..widgets.status import sign_of
-from ..wording import local, sentence_case, time_words, when
+from ..widgets.status import pill_text, sign_of
+from ..wording import day_words, local, sentence_case, time_words, when
 
 
 def shortened(text: str, most: int = 300) -> str:
     """As one line."""
     return " ".join(text[:most].split()) + ("…" if len(text) > most else "")
+
+
+def breakable(text: str) -> str:
+    """A label that wraps is as wide as its longest word, which may be a whole path."""
+    return re.sub(r"\S{50}(?=\S)", "\\g<0>\u200b", text)
 
 
 def file_name(path: str) -> str:
@@ -26,11 +32,12 @@ def title_words(listed: Listed) -> str:
     return f"{listed.title}: {which}" if files else listed.title
 
 
-def planned_words(run: Run, now: datetime) -> str:
+def planned_words(run: Run, now: datetime, *, briefly: bool = False) -> str:
     first, last = run.planned, run.last_planned
     if last and local(last).date() == local(first).date():
         return f"{when(first, now)}–{time_words(local(last))}"
-    return " – ".join(when(moment, now) for moment in (first, last) if moment)
+    spell = day_words if briefly and last else when
+    return " – ".join(spell(moment, now) for moment in (first, last) if moment)
 
 
 def took_words(run: Run, now: datetime) -> str:
@@ -52,6 +59,7 @@ def facts_words(run: Run, now: datetime) -> str:
     took = f"took {took_words(run, now)}" if run.started and run.finished else ""
     facts = (
         f"Run {run.id}",
+        pill_text(run),
         TYPE_WORDS[run.type],
         f"for {run.day}" * (run.slots == 1),
         "Staging" * (run.environment == "staging"),
