@@ -33,7 +33,7 @@ from ..exchange.own_file import write_toml
 from ..exchange.runs_csv import write_csv
 from ..store.history import Listed
 from ..store.store import Store
-from .away import every_run
+from .browsing import Filter
 
 ExportKind = Literal["toml", "ics", "csv", "airflow"]
 
@@ -143,7 +143,7 @@ def _firings(store: Store, names: Sequence[str], days: int) -> Export:
 
 def _runs(store: Store, names: Sequence[str]) -> Iterator[Listed]:
     ids = {store.workflows.named(name).id for name in names} or {None}
-    return merge(*(every_run(store, "all", each) for each in ids), key=lambda each: -each.run.id)
+    return merge(*(Filter(each).every_run(store) for each in ids), key=lambda each: -each.run.id)
 
 
 def _airflow(store: Store, names: Sequence[str]) -> Export:

@@ -31,10 +31,10 @@ class Imported(Struct):
     turned_on: list[Found] = []
 
     @property
-    def words(self) -> str:
-        counts = {"added": self.added, "replaced": self.replaced, "unchanged": self.unchanged}
-        counts |= {"turned on": self.turned_on} if self.turned_on else {}
-        return ", ".join(f"{len(items):,} {word}" for word, items in counts.items()) + "."
+    def counts(self) -> dict[str, int]:
+        lists = {"added": self.added, "replaced": self.replaced, "unchanged": self.unchanged}
+        lists |= {"turned on": self.turned_on} if self.turned_on else {}
+        return {word: len(items) for word, items in lists.items()}
 
 
 def check_items(items: list[Found], behind: Shelf | None) -> Shelf:
@@ -82,12 +82,10 @@ def _as_edit_of(workflow: Workflow, current: Workflow, *, foreign: bool) -> Work
 
 
 def _beside_the_store(
-    store: Store, definition: Workflow | Named, *, foreign: bool
-) -> tuple[Workflow | Named, Stored | None, Fate]:
+    store: Store, definition: Workflow | Named, stored: Stored | None, *, foreign: bool
+) -> tuple[Workflow | Named, Fate]:
     """The definition as it would be stored. Another scheduler's has no say in the switches."""
-    stored = None
     if isinstance(definition, Workflow):
-        stored = store.workflows.find(definition.name)
         current = stored and stored.workflow
         definition = _as_edit_of(definition, current, foreign=foreign) if current else definition
     else:
@@ -96,12 +94,18 @@ def _beside_the_store(
             zone = definition.timezone or current.timezone
             definition = replace(definition, enabled=current.enabled, timezone=zone)
     fate = "new" if current is None else "unchanged" if current == definition else "changed"
-    return definition, stored, fate
+    return definition, fate
 
 
-def fate_of(store: Store, item: Found, *, foreign: bool) -> Fate:
-    assert item.definition
-    return _beside_the_store(store, item.definition, foreign=foreign)[2]
+def fates_of(store: Store, items: list[Found], *, foreign: bool) -> list[Fate | None]:
+    """What importing each would do; None for one that cannot be imported."""
+    # In one query: thousands of tiny ones in a row starve the GUI thread of Python's lock.
+    stored = {each.workflow.name: each for each in store.workflows.all()}
+    return [
+        item.definition
+        and _beside_the_store(store, item.definition, stored.get(item.name), foreign=foreign)[1]
+        for item in items
+    ]
 
 
 def import_items(
@@ -151,7 +155,10 @@ def turn_on(store: Store, items: list[Found]) -> list[Found]:
 def _import_one(
     turn: Turn, definition: Workflow | Named, *, foreign: bool, replacing: bool
 ) -> Fate:
-    definition, stored, fate = _beside_the_store(turn.store, definition, foreign=foreign)
+    stored = (
+        turn.store.workflows.find(definition.name) if isinstance(definition, Workflow) else None
+    )
+    definition, fate = _beside_the_store(turn.store, definition, stored, foreign=foreign)
     if fate == "changed" and not replacing:
         kind = noun(type(definition))
         raise InputError(f"differs from the {kind} of that name; ask to replace it (--replace)")

@@ -23,7 +23,7 @@ from ...models.words import schedule_words
 from ...models.workflow import Trigger, Value, Workflow
 from ..exchange.reading import Found, Reading
 from ..store.store import Store
-from .importing import Fate, check_items, fate_of
+from .importing import Fate, check_items, fates_of
 
 
 class Coming(Struct, frozen=True, gc=False):
@@ -91,14 +91,14 @@ class Candidate(Struct, frozen=True):
 def candidates(store: Store, reading: Reading, your_zone: str, clock: Clock) -> list[Candidate]:
     shelf, now = check_items(reading.items, store.shelf), store.clock()
 
-    def candidate(item: Found) -> Candidate:
+    def candidate(item: Found, fate: Fate | None) -> Candidate:
         if item.definition is None:
             return Candidate(item, None)
-        fate = fate_of(store, item, foreign=reading.foreign)
         if not isinstance(item.definition, Workflow | Schedule):
             return Candidate(item, fate, noun(type(item.definition)).capitalize())
         seen = preview_of(shelf, item.definition, now, 3, your_zone, clock)
         firings = [firing.at for firing in seen.firings]
         return Candidate(item, fate, seen.words, firings, [*item.warnings, *seen.warnings])
 
-    return [candidate(item) for item in reading.items]
+    fates = fates_of(store, reading.items, foreign=reading.foreign)
+    return list(map(candidate, reading.items, fates))

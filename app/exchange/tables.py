@@ -1,6 +1,5 @@
 """From TOML tables to definitions, with messages that name the key and the cause."""
 
-import re
 from datetime import date, datetime, time
 from functools import cache
 from typing import Any, TypeVar
@@ -76,8 +75,8 @@ def _read(value: Any, kind: inspect.Type, key: str) -> Any:
         return value if isinstance(value, date) else parse_date(str(value), key)
     if isinstance(kind, inspect.BoolType) and isinstance(value, bool):
         return value
-    if isinstance(kind, inspect.IntType) and re.fullmatch(r"-?[0-9]{1,18}", str(value)):
-        return int(str(value))
+    if isinstance(kind, inspect.IntType) and type(value) is int and abs(value) < 2**63:
+        return value
     raise InputError(f"must be {_WORDS[type(kind)]}, not {_shown(value)}", key)
 
 

@@ -119,7 +119,7 @@ def _report(reading: Reading, items: list[Found], done: Imported) -> None:
         click.echo(f"Warning: {warning}" + " See --crontab." * bool(reading.crontab))
     if reading.lacks_zone:
         click.echo("Nothing fires until the server's time zone is known: give --timezone.")
-    click.echo(done.words)
+    click.echo(", ".join(f"{count:,} {word}" for word, count in done.counts.items()) + ".")
     if reading.foreign and (done.added or done.turned_on):
         if not done.turned_on and any(map(can_turn_on, done.added)):
             click.echo("They are off. Turn one on with `tickwell on NAME`, or all by adding --on.")

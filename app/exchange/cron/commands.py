@@ -10,7 +10,7 @@ from ..foreign import one_line
 from ..reading import CrontabKind
 
 _USUAL_SHELL = "/bin/sh"
-_ACCOUNT = re.compile(r"[a-z_][a-z0-9_-]{0,31}(\.[a-z]{4,})?")
+_ACCOUNT = re.compile(r"[a-z_][\w.-]*(?<!\.sh)(?<!\.py)(?<!\.pl)(?<!\.php)", re.IGNORECASE)
 _ACCOUNTS = re.compile(r"root|nobody|www-data|daemon|apache|nginx|postgres|ubuntu|ec2-user|munin")
 _INTERPRETERS = re.compile(r"(ba|z|da|k)?sh|(python|php|perl|ruby)[\d.]*|Rscript|node|pwsh")
 _PREPARING = re.compile(r"cd|test|\[\[?|\.|source|export|sleep|command|if|fi|done|exit|true|\}")
@@ -27,9 +27,11 @@ def kind_of_crontab(commands: list[str], path: Path) -> tuple[CrontabKind, bool]
     if path.as_posix() == "/etc/crontab" or path.parent.name == "cron.d":
         return "system", True
     pairs = [[*command.split(None, 2), "", ""][:2] for command in commands]
-    names = [first for first, second in pairs if second and _ACCOUNT.fullmatch(first)]
+    names = [
+        first for first, second in pairs if second[:1] not in "->|&" and _ACCOUNT.fullmatch(first)
+    ]
     if any(_ACCOUNTS.fullmatch(name) for name in names):
-        return "system", len(names) == len(pairs)
+        return "system" if len(names) > len(pairs) / 2 else "user", len(names) == len(pairs)
     if len(names) < len(pairs) or any(map(_PROGRAMS.fullmatch, names)) or not pairs:
         return "user", True
     runs_second = all("/" in second or _PROGRAMS.fullmatch(second) for _, second in pairs)
@@ -64,7 +66,8 @@ def job_of(command: str, lines: list[str] | None, variables: dict[str, str]) -> 
 
 def name_of(command: str) -> str:
     """ "report.py north", of `cd /srv && python3 jobs/report.py north >> log 2>&1`."""
-    unquoted = re.sub(r"""["'(){}`]""", "", command[:1000].partition(" #")[0])
+    plain = re.sub(r"\$\([^)]*\)?|`[^`]*`?", "", command[:1000].partition(" #")[0])
+    unquoted = re.sub(r"""["'(){}]""", "", plain)
     steps = [re.split(r"\d?[<>|&]", step)[0].split() for step in re.split(r"&&|;|\|\|", unquoted)]
     steps = [words[1:] if words[0] in ("then", "do") else words for words in steps if words]
     doing = [words for words in steps if words and not _PREPARING.fullmatch(words[0])]

@@ -34,7 +34,10 @@ def test_a_line_arrives_off_and_behaves_as_it_did_in_cron():
         ("0 5 * * * report.sh north", "user", True),
         ("0 5 * * * backup", "user", True),
         ("0 5 * * * alice /home/alice/x.sh", "system", False),
-        ("0 5 * * * backup --all", "user", False),
+        ("0 5 * * * John.Doe python3 x.py", "system", False),
+        ("0 5 * * * backup everything", "user", False),
+        ("0 5 * * * nginx -s reload", "user", True),
+        ("@daily /a\n@daily /b\n@daily munin check", "user", False),
     ],
 )
 def test_whether_there_is_a_user_column_is_told_or_the_doubt_is_said(line, kind, is_sure):
@@ -128,7 +131,7 @@ def test_importing_again_leaves_the_switch_and_a_change_needs_replacing(world):
     with pytest.raises(InputError, match="differs"):
         load(later)
     assert world.store.workflows.count() == 2
-    assert load(later, replacing=True).words == "1 added, 1 replaced, 1 unchanged."
+    assert load(later, replacing=True).counts == {"added": 1, "replaced": 1, "unchanged": 1}
     assert world.stored("sales.py north").version == 2
     world.run("1d")
     assert world.story() == ["01 09:30 succeeded"]

@@ -89,8 +89,7 @@ def test_the_kind_is_told_from_the_content_however_it_was_saved(kind, encoding, 
     assert read_file(path, "Europe/Berlin").items == read(SAMPLES[kind], path=path).items
 
 
-def test_toml_as_people_type_it_is_read_or_the_slip_is_named():
-    assert read(workflow(job='retries = "3"')).items[0].definition.jobs[0].retries == 3
+def test_toml_copied_from_a_web_page_has_its_slip_named():
     with pytest.raises(InputError, match="no-break spaces"):
         read(workflow(job="retries =\u00a03"))
 

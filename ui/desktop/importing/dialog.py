@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QPoint, QRect, QSize
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from ....app.actions.importing import Imported, can_turn_on, import_items, turn_on
@@ -40,6 +41,7 @@ class ImportDialog(Dialog):
 
         self.sources = Sources()
         self.sources.chosen.connect(self.read_from)
+        self.sources.opener.clicked.connect(lambda: self._centre(self.sizeHint()))
         self.zone_words = ElidedLabel()
         self.change_zone = link("", lambda: self.zone_picker.begin())
         self.has_users = QCheckBox("A user's name comes before each command")
@@ -86,11 +88,15 @@ class ImportDialog(Dialog):
         self.progress.hide()
         self.error.hide()
         if reviewing != was_reviewing and (layout := self.layout()):
-            centre = self.geometry().center()
             layout.activate()
-            self.resize(*((_WIDE, _TALL) if reviewing else (_NARROW, 0)))
-            if self.isVisible():
-                self.move(self.pos() + centre - self.geometry().center())
+            size = QSize(_WIDE, _TALL) if reviewing else QSize(_NARROW, self.minimumHeight())
+            self._centre(size)
+
+    def _centre(self, size: QSize) -> None:
+        screen = self.screen().availableGeometry()
+        box = QRect(QPoint(), size.expandedTo(self.minimumSize()).boundedTo(screen.size()))
+        box.moveCenter(screen.center())
+        self.setGeometry(box)
 
     def read_from(self, source: Source) -> None:
         self.source, self.zone, self.crontab = source, "", ""
@@ -197,10 +203,12 @@ class ImportDialog(Dialog):
         off = [item for item in done.added if foreign and can_turn_on(item)]
 
         def turn_them_on() -> None:
-            said = f"{len(off):,} turned on."
-            backend.act(partial(turn_on, items=off), lambda _: shell.say(said))
+            backend.act(
+                partial(turn_on, items=off), lambda _: shell.say(f"{len(off):,} turned on.")
+            )
 
+        said = ", ".join(f"{count:,} {word}" for word, count in done.counts.items() if count)
         if off and not done.turned_on:
-            shell.say(f"{done.words} They arrive switched off.", "Turn on", turn_them_on)
+            shell.say(f"{said}. They arrive switched off.", "Turn on", turn_them_on)
         else:
-            shell.say(done.words)
+            shell.say(f"{said}.")

@@ -55,13 +55,13 @@ def _write(
         QDesktopServices.openUrl(QUrl.fromLocalFile(path if kind == "airflow" else path.parent))
 
     def done(notes: list[str]) -> None:
+        shell.say(f"Exported to {path.name}.", "Show folder", show_folder)
         if not notes and kind != "airflow":
-            shell.say(f"Exported to {path.name}.", "Show folder", show_folder)
             return
         dialog = Dialog(parent, f"Exported to {path.name}", 640 if notes else 460)
         if kind == "airflow":
             text = "README.txt in that folder says how to install the DAGs."
-            more = " These are not carried over, or need setting up:" if notes else ""
+            more = "\nNot carried over, or to set up:" if notes else ""
             dialog.body.addWidget(Label(text + more, wrap=True))
         if notes:
             listing = QPlainTextEdit("\n".join(f"• {note}" for note in notes), readOnly=True)
