@@ -43,11 +43,9 @@ def _files(order: Order, home: Home) -> list[str]:
     """The run's files, as paths on this computer."""
     if not order.watch:
         return list(order.run.files)
-    from ..watch.fetching import local_files
+    from ..watch.fetching import files_of
 
-    connection = order.connections.get(order.watch.connection)
-    target = home.run_folder(order.run.id) / "files"
-    return local_files(order.watch, connection, order.run.environment, order.run.files, target)
+    return files_of(order, home)
 
 
 def prepare(order: Order, home: Home, log: Path) -> Prepared:
