@@ -52,6 +52,7 @@ def s3(variables: Variables) -> Any:
     session = AioSession(profile=_first(variables, "AWS_PROFILE"))
     for by_metadata in ("iam-role", "container-role"):
         session.get_component("credential_provider").remove(by_metadata)
+    session.set_config_variable("defaults_mode", "legacy")  # "auto" asks it for the region.
     return S3FileSystem(
         session=session,
         key=_first(variables, "AWS_ACCESS_KEY_ID"),

@@ -1,0 +1,1 @@
+from support.watching import make_place, only_loopback, place  # noqa: F401

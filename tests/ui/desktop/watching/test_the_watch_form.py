@@ -1,0 +1,105 @@
+import os
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from support.gui import answer_with, click, find, settle, type_into, wait_for, words_in
+from support.watching import WatchingWorld, only_on, watching
+from support.world import load
+from tickwell.app.watch.host_keys import HostKeys
+from tickwell.models.workflow import Watch
+from tickwell.ui.desktop.watching.choosing import ChooseFileDialog
+from tickwell.ui.desktop.watching.form import WatchForm
+
+
+@pytest.fixture
+def form(backend, qtbot):
+    made = WatchForm(backend)
+    qtbot.addWidget(made)
+    made.show()
+    QTest.qWaitForWindowActive(made)
+    return made
+
+
+def shown(matches, column=0):
+    model = matches.model
+    return [model.index(at, column).data() for at in range(model.rowCount())]
+
+
+def test_the_list_follows_what_is_typed_and_what_arrives(form, tmp_path):
+    for name in ("<b>a.csv", "b.txt"):
+        (tmp_path / name).write_text("x")
+    os.utime(tmp_path / "<b>a.csv", (0, 0))
+    type_into(form.folder, f'"{tmp_path}"')
+    type_into(form.pattern, "*.csv")
+    wait_for(lambda: shown(form.matches) == ["<b>a.csv"])
+    (tmp_path / "c.csv").write_text("x")
+    wait_for(lambda: shown(form.matches) == ["c.csv", "<b>a.csv"])
+    assert "2 files match." in words_in(form)
+    for name in ("One for each file", "Increase Check every"):
+        click(form, name)
+    form.include.click()
+    assert form.watch() == Watch(
+        folder=str(tmp_path), pattern="*.csv", every="2m", per_file=True, include_existing=True
+    )
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [("inbox", "whole path"), ("ftp://x", "cannot be watched"), ("{}/gone", "It is not there")],
+)
+def test_what_is_wrong_with_the_folder_is_said(form, tmp_path, typed, words):
+    type_into(form.folder, typed.format(tmp_path))
+    wait_for(lambda: words in words_in(form))
+    assert bool(form.problem()) == (words != "It is not there")  # It may be there tomorrow.
+
+
+def test_the_editor_says_what_became_of_each_file(window, home, tmp_path):
+    (tmp_path / "old.csv").write_text("x")
+    with WatchingWorld(home) as world:
+        world.jobs.behave = lambda order: (1, 1)
+        world.load(watching(tmp_path))
+        world.run()
+        (tmp_path / "failed.csv").write_text("x")
+        world.run("2m")
+        window.edit(world.stored("Load").id)
+    (tmp_path / "new.csv").write_text("x")
+    matches = window.findChild(WatchForm).matches
+    wait_for(lambda: shown(matches))
+    assert dict(zip(shown(matches), shown(matches, 3), strict=True)) == {
+        "new.csv": "New",
+        "failed.csv": "Set aside",
+        "old.csv": "Left alone",
+    }
+
+
+def test_a_run_by_hand_offers_the_newest_file(backend, tmp_path):
+    for age, name in enumerate(("old.csv", "new.csv")):
+        (tmp_path / name).write_text("x")
+        os.utime(tmp_path / name, (age, age))
+    watch, chosen = Watch(folder=str(tmp_path), pattern="*.csv"), []
+    dialog = ChooseFileDialog(backend, None, watch, "production")
+    dialog.chosen.connect(chosen.append)
+    dialog.open()
+    wait_for(dialog.use.isEnabled)
+    QTest.keyClick(dialog.matches.table, Qt.Key.Key_Return)
+    assert [tuple(each) for each in chosen] == [(str(tmp_path / "new.csv"),)]
+
+
+@only_on("s3", "azure", "gcs", "sftp")
+def test_a_connection_is_tested_and_an_unknown_key_approved(place, form, store):
+    place.put("a.csv")
+    load(store, place.connection())
+    form.set_watch(Watch(folder=place.folder, connection="server"))
+    if place.kind == "sftp":
+        HostKeys(store.home).path.unlink()
+    click(form, "Test connection")
+    if place.kind == "sftp":
+        settle(form.backend)
+        asked = answer_with("Trust this key")
+        click(form, "Review its key…")
+        assert place.fingerprint in asked[0]
+    wait_for(lambda: "Connected. 1 file matches." in words_in(form), 120)
+    assert shown(form.matches) == ["a.csv"]
+    assert find(form, "Connection").currentText() == "server"
