@@ -14,6 +14,7 @@ _BATCH = (".bat", ".cmd")
 _STARTABLE = (".com", ".exe", *_BATCH)
 _LONGEST_FOR_CMD = 8000  # Command Prompt's limit is 8,191, with its own name and switches.
 _PLAIN = re.compile(r"[\w.:\\/+@#$-]+", re.ASCII)
+_BEYOND_CMD = {'"': "a double quote", "%": "a % sign", "\n": "a line break", "\r": "a line break"}
 _USE_THE_VARIABLE = "have the file read the parameter from its TICKWELL_<NAME> variable instead"
 
 
@@ -57,26 +58,18 @@ def find_program(name: str, folder: Path, variables: dict[str, str]) -> str:
 
 
 def _for_batch_file(words: list[str], folder: Path, variables: dict[str, str]) -> CommandLine:
-    """Command Prompt has no escape for %, but does not look again at a variable's value.
-
-    So a word with one goes in a variable. Between quotes, & | < > and ^ are text.
-    """
+    """Between quotes, & | < > and ^ are text to Command Prompt. Nothing escapes a quote or a %."""
     if sum(len(word) + 3 for word in words) > _LONGEST_FOR_CMD:
         raise InputError(f"the arguments are too long for a batch file; {_USE_THE_VARIABLE}")
-    parts = []
-    for number, word in enumerate(words):
-        if found := re.search(r'["\r\n]', word):
-            what = "a double quote" if found[0] == '"' else "a line break"
+    file, *arguments = words
+    for number, word in enumerate(arguments, 1):
+        if what := next((name for sign, name in _BEYOND_CMD.items() if sign in word), None):
             cause = f"argument {number} has {what}, which a batch file cannot be given safely"
             raise InputError(f"{cause}; {_USE_THE_VARIABLE}")
-        if _PLAIN.fullmatch(word) and number:
-            parts.append(word)
-        elif "%" in word:
-            variables[f"_TICKWELL_WORD_{number}"] = word
-            parts.append(f'"%_TICKWELL_WORD_{number}%"')
-        else:
-            parts.append(f'"{word}"')
-    return _for_cmd(" ".join(parts), folder, variables)
+    if "%" in file:  # It does not look for variables in a variable's value.
+        variables["_TICKWELL_BATCH"], file = file, "%_TICKWELL_BATCH%"
+    quoted = (word if _PLAIN.fullmatch(word) else f'"{word}"' for word in arguments)
+    return _for_cmd(" ".join((f'"{file}"', *quoted)), folder, variables)
 
 
 def _for_cmd(line: str, folder: Path, variables: dict[str, str]) -> CommandLine:
