@@ -55,8 +55,8 @@ def _inherited() -> dict[str, str]:
     of_a_job = {f"TICKWELL_{name.upper()}" for name in RESERVED if name != "home"}
     variables = {name: value for name, value in os.environ.items() if name not in of_a_job}
     if bundle := getattr(sys, "_MEIPASS", None):
-        variables = {name: variables[name] for name in variables if not name.startswith("_PYI_")}
-        for name in ("PATH", "QT_PLUGIN_PATH", "QML2_IMPORT_PATH"):
+        # PyInstaller points PATH, and variables of Qt's and OpenSSL's, into the bundle.
+        for name in [name for name, value in variables.items() if bundle in value]:
             _remove_folders(variables, name, inside=bundle)
     elif sys.prefix != sys.base_prefix:
         for name in ("PATH", "VIRTUAL_ENV"):

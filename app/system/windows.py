@@ -33,7 +33,7 @@ def _delete(path: str) -> None:
 
 
 def _line(command: list[str]) -> str:
-    """The installer writes the same line."""
+    """The uninstaller knows its own entry by the quoted program."""
     return f'"{command[0]}" {subprocess.list2cmdline(command[1:])}'
 
 

@@ -1,0 +1,66 @@
+"""PyInstaller's recipe for all three systems. bundle.py lays out what it reads."""
+
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+
+source, version = Path(sys.argv[1]), sys.argv[2]
+icon = {"win32": "tickwell.ico", "darwin": "tickwell.icns"}.get(sys.platform)
+icon = icon and str(source / icon)
+
+# These import their parts by name, or read files of their own.
+WHOLE = """apprise chardet holidays jupyter_client keyring nbclient nbformat papermill
+    rich tzdata wakepy zmq.backend""".split()
+# These are asked for their versions, or for their plug-ins.
+WITH_METADATA = "holidays jupyter_client keyring nbclient nbformat papermill tzdata".split()
+UNWANTED = "IPython hypothesis matplotlib numpy pandas pytest setuptools sqlalchemy tkinter".split()
+
+# Pages and commands are imported by name too.
+modules = [
+    ".".join(path.relative_to(source).with_suffix("").parts).removesuffix(".__init__")
+    for folder in ("app", "models", "ui")
+    for path in (source / "tickwell" / folder).rglob("*.py")
+]
+modules += ["tickwell.resources", "PySide6.QtSvg"]
+data = [
+    (str(source / "tickwell" / "resources"), "tickwell/resources"),
+    (str(source / f"tickwell-{version}.dist-info"), f"tickwell-{version}.dist-info"),
+]
+for package in WHOLE:
+    modules += collect_submodules(package, lambda name: ".tests" not in name, on_error="ignore")
+    data += collect_data_files(package, excludes=["**/tests"])
+for package in WITH_METADATA:
+    data += copy_metadata(package)
+
+found = Analysis(
+    [str(Path(SPECPATH) / "frozen_main.py")],
+    pathex=[str(source)],
+    hiddenimports=modules,
+    datas=data,
+    excludes=UNWANTED,
+)
+if sys.platform == "win32":  # Qt wants Windows' own ICU, and another on the PATH would hide it.
+    found.binaries = [each for each in found.binaries if not Path(each[0]).match("icu*.dll")]
+
+code = PYZ(found.pure)
+programs = [
+    EXE(code, found.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
+    for name, console in (("tickwell-window", False), ("tickwell", True))
+]
+folder = COLLECT(*programs, found.binaries, found.datas, name="Tickwell")
+
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        name="Tickwell.app",
+        icon=icon,
+        version=version,
+        bundle_identifier="app.tickwell.Tickwell",  # The label in app/system/macos.py.
+        info_plist={
+            "CFBundleExecutable": "tickwell-window",
+            "LSBackgroundOnly": False,  # PyInstaller would infer it from the console program.
+            "NSAppSleepDisabled": True,
+            "NSHighResolutionCapable": True,
+        },
+    )
