@@ -54,14 +54,19 @@ def _folders(path: str) -> list[str]:
 def _inherited() -> dict[str, str]:
     of_a_job = {f"TICKWELL_{name.upper()}" for name in RESERVED if name != "home"}
     variables = {name: value for name, value in os.environ.items() if name not in of_a_job}
-    if bundle := getattr(sys, "_MEIPASS", None):
-        # PyInstaller points PATH, and variables of Qt's and OpenSSL's, into the bundle.
-        for name in [name for name, value in variables.items() if bundle in value]:
-            _remove_folders(variables, name, inside=bundle)
-    elif sys.prefix != sys.base_prefix:
+    if sys.prefix != sys.base_prefix:
         for name in ("PATH", "VIRTUAL_ENV"):
             _remove_folders(variables, name, inside=sys.prefix)
-    return variables
+    return without_the_bundle(variables)
+
+
+def without_the_bundle(variables: dict[str, str]) -> dict[str, str]:
+    """PyInstaller points PATH, and variables of Qt's and OpenSSL's, into the bundle."""
+    cleaned = dict(variables)
+    if bundle := getattr(sys, "_MEIPASS", None):
+        for name in (name for name, value in variables.items() if bundle in value):
+            _remove_folders(cleaned, name, inside=bundle)
+    return cleaned
 
 
 def _remove_folders(variables: dict[str, str], name: str, inside: str) -> None:

@@ -8,8 +8,8 @@ TICKWELL = [sys.executable, "-P", "-m", "tickwell.ui"]
 
 
 class CommandLine:
-    def __init__(self, folder):
-        self.folder = folder
+    def __init__(self, folder, program=TICKWELL):
+        self.folder, self.program = folder, program
         self.started = []
 
     def __enter__(self):
@@ -24,7 +24,7 @@ class CommandLine:
     def __call__(self, *arguments, status=0, **options):
         """Run a command to its end, and check its exit status."""
         done = subprocess.run(
-            [*TICKWELL, *map(str, arguments)],
+            [*self.program, *map(str, arguments)],
             cwd=self.folder,
             capture_output=True,
             encoding="utf-8",
@@ -45,7 +45,7 @@ class CommandLine:
     def start(self, *arguments, before=(), **options):
         """Leave a command going. It is killed when the test ends."""
         process = subprocess.Popen(
-            [*before, *TICKWELL, *map(str, arguments)],
+            [*before, *self.program, *map(str, arguments)],
             cwd=self.folder,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,

@@ -27,7 +27,7 @@ AWKWARD = ["two words", "100%", "%f", "$HOME `id`", 'say "hi"', "back\\slash\\",
 @pytest.fixture(params=["linux", "macos", "windows"])
 def system(request, monkeypatch, home):
     """The entries of Linux and macOS are files, which any system can write and read."""
-    if WINDOWS != (request.param == "windows"):
+    if (request.param == "windows") != WINDOWS:
         pytest.skip("of another system")
     monkeypatch.setattr(autostart, "system", globals()[request.param])
 
