@@ -1,0 +1,34 @@
+"""For the tests of Tickwell as its users get it: outside the checkout."""
+
+import json
+import subprocess
+from datetime import UTC, datetime, timedelta
+
+from . import ROOT, eventually
+
+WINE_PYTHON = ["xvfb-run", "-a", ROOT / "packaging" / "wine-python"]
+
+
+def succeed(*command, **options):
+    done = subprocess.run(
+        command, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", **options
+    )
+    assert done.returncode == 0, (done.stdout + done.stderr)[-20_000:]
+    return done.stdout
+
+
+def fire(cli, script):
+    """Schedule a script for a moment from now, and return what was recorded of its output."""
+    due = datetime.now(UTC).replace(microsecond=0) + timedelta(seconds=10)
+    cli.load(f"""
+        [[workflows]]
+        name = "Report"
+        first_run_by_hand = false
+        jobs = [{{ script = {json.dumps(script)} }}]
+        triggers = [{{ schedule = {{ at = {due:%Y-%m-%dT%H:%M:%S}, timezone = "UTC" }} }}]
+    """)
+    [run] = eventually(lambda: [run for run in cli.json("runs") if run["finished"]], 120)
+    output = cli("logs", run["id"]).stdout
+    assert (run["status"], run["type"]) == ("succeeded", "automatic"), run["reason"] + output
+    assert datetime.fromisoformat(run["planned"]) == due <= datetime.fromisoformat(run["started"])
+    return output
