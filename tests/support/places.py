@@ -23,7 +23,11 @@ class Place:
         self._put(name, text.encode())
 
     def path(self, name):
-        return f"{self.folder}/{name}"
+        path = f"{self.folder}/{name}"
+        return path.replace("/", os.sep) if self.kind == "local" else path
+
+    def name_of(self, path):
+        return path.removeprefix(self.path("")).replace(os.sep, "/")
 
     def connection(self, name="server"):
         """As TOML. Its secrets are read from variables with TEST_ before their names."""

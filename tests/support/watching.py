@@ -68,10 +68,7 @@ class WatchingWorld(World):
 
     def handed(self, place, name="Load"):
         """Each run's status, and its files' names within the place."""
-        return [
-            (run.status, sorted(file.removeprefix(place.path("")) for file in run.files))
-            for run in self.runs(name)
-        ]
+        return [(run.status, sorted(map(place.name_of, run.files))) for run in self.runs(name)]
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Printing a run's output as it comes, and how it ended."""
 
 import codecs
+import os
 
 import click
 
@@ -55,7 +56,7 @@ class Follower:
         if heading != self._last_heading:
             self._last_heading = heading
             click.secho(f"--- {heading}", dim=True)
-        click.echo(text, nl=False)
+        click.echo(text.replace(os.linesep, "\n"), nl=False)  # Windows would add a second CR.
 
 
 def summary(store: Store, run: Run) -> str:

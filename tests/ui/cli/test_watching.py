@@ -1,11 +1,11 @@
-from support.definitions import workflow
+from support.definitions import python, workflow
 from support.watching import watching
 
 
 def test_a_folder_is_checked_and_a_file_run_by_hand(cli, tmp_path):
     (tmp_path / "inbox").mkdir()
     (tmp_path / "inbox" / "[b]old.csv").write_text("abc")
-    cli.load(watching("inbox") + workflow())
+    cli.load(watching("inbox", job=python("pass")) + workflow())
     (tmp_path / "inbox" / "new.csv").write_text("a")
     found = {
         each["path"]: (each["state"], each["size"]) for each in cli.json("watch", "check", "Load")
