@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from urllib.parse import quote, quote_plus
 
-from ..models.document import Connection
+from ..models.document import Connection, Side
 from ..models.errors import InputError
 from ..models.run import Run
 from ..models.workflow import Environment
@@ -80,6 +80,14 @@ def delete_secret(account: str) -> None:
             keyring.delete_password(SERVICE, account)
 
 
+def _read(account: str, variable: str | None, what: str) -> str:
+    value = os.environ.get(variable) if variable else read_secret(account)
+    if value is None:
+        place = f"the variable {variable}" if variable else "the keyring"
+        raise InputError(f"{what} is not in {place}")
+    return value
+
+
 def open_connection(
     name: str, connection: Connection | None, environment: Environment
 ) -> tuple[dict[str, str], list[str]]:
@@ -91,41 +99,41 @@ def open_connection(
         raise InputError(f'the connection "{name}" has no {environment.title()} side')
     secrets = {}
     for key in (*side.secrets, *side.secrets_from_env):
-        variable = side.secrets_from_env.get(key)
-        account = connection_account(name, environment, key)
-        secrets[key] = os.environ.get(variable) if variable else read_secret(account)
-        if secrets[key] is None:
-            place = f"the variable {variable}" if variable else "the keyring"
-            raise InputError(f'the secret {key} of the connection "{name}" is not in {place}')
+        account, variable = (
+            connection_account(name, environment, key),
+            side.secrets_from_env.get(key),
+        )
+        secrets[key] = _read(account, variable, f'the secret {key} of the connection "{name}"')
     return side.variables | secrets, list(secrets.values())
 
 
-def open_properties(run: Run, encrypted: Iterable[str]) -> dict[str, str]:
+def open_properties(run: Run, encrypted: Mapping[str, str]) -> dict[str, str]:
     """The encrypted properties of the run's instance."""
     found = {}
-    for name in encrypted:
-        found[name] = read_secret(instance_account(run.workflow_id, run.instance, name))
-        if found[name] is None:
-            raise InputError(
-                f'the encrypted property {name} of "{run.instance}" is not in the keyring'
-            )
+    for name, variable in encrypted.items():
+        account = instance_account(run.workflow_id, run.instance, name)
+        found[name] = _read(account, variable, f'the encrypted property {name} of "{run.instance}"')
     return found
 
 
 def secrets_to_mask(
-    connections: Mapping[str, Connection | None], run: Run, encrypted: Iterable[str] = ()
+    connections: Mapping[str, Connection | None], run: Run, encrypted: Mapping[str, str]
 ) -> list[str]:
     """Those of an attempt's secrets that can still be read, for one that began earlier."""
-    accounts = [instance_account(run.workflow_id, run.instance, name) for name in encrypted]
-    found: list[str | None] = []
+    places = {
+        instance_account(run.workflow_id, run.instance, name): variable
+        for name, variable in encrypted.items()
+    }
     for name, connection in connections.items():
-        if side := connection and connection.side(run.environment):
-            accounts += [connection_account(name, run.environment, key) for key in side.secrets]
-            found += map(os.environ.get, side.secrets_from_env.values())
-    with suppress(InputError):
-        for account in accounts:
-            found.append(read_secret(account))
-    return list(filter(None, found))
+        side = (connection and connection.side(run.environment)) or Side()
+        for key in (*side.secrets, *side.secrets_from_env):
+            account = connection_account(name, run.environment, key)
+            places[account] = side.secrets_from_env.get(key, "")
+    found = []
+    for place in places.items():
+        with suppress(InputError):
+            found.append(_read(*place, "it"))
+    return found
 
 
 def spellings(secrets: Iterable[str]) -> list[str]:

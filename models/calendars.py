@@ -1,9 +1,11 @@
 """Which days are working days."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from .definition import Definition
 from .errors import InputError, check_name, suggestion
@@ -159,6 +161,38 @@ def built_in(name: str, field: str = "calendar") -> Calendar:
     codes = {title.lower(): code for code, title in built_in_choices().items()}
     hint = suggestion(codes.get(name.lower(), name), codes.values())
     raise InputError(f'unknown calendar "{name}"{hint}', field)
+
+
+def with_days_off(calendar: Calendar, days_off: Iterable[DayOff]) -> Calendar:
+    """Of two for one date, the later is kept."""
+    by_date = {off.date: off for off in (*calendar.days_off, *days_off)}
+    return replace(
+        calendar,
+        days_off=tuple(by_date[day] for day in sorted(by_date)),
+        working_days=tuple(day for day in calendar.working_days if day not in by_date),
+    )
+
+
+def toggled(calendar: Calendar, day: date) -> Calendar:
+    """A working day becomes a day off, or the other way round, with as little listed as can be."""
+    usual = replace(
+        calendar,
+        days_off=tuple(off for off in calendar.days_off if off.date != day),
+        working_days=tuple(each for each in calendar.working_days if each != day),
+    )
+    if usual.is_working(day) != calendar.is_working(day):
+        return usual
+    if usual.is_working(day):
+        return with_days_off(usual, [DayOff(day)])
+    return replace(usual, working_days=tuple(sorted((*usual.working_days, day))))
+
+
+def running_out(calendar: Calendar, year: int) -> str:
+    """A warning, where no holidays are known for a year."""
+    last = calendar.last_known_day()
+    if last is None or last.year >= year:
+        return ""
+    return f'"{calendar.name}" lists no holidays after {last.year}; only its weekends are days off.'
 
 
 def check_calendar(calendar: Calendar) -> None:

@@ -35,9 +35,12 @@ def check_workflow(workflow: Workflow) -> None:
     if len(workflow.jobs) > MOST_JOBS:
         raise InputError(f"a workflow holds {MOST_JOBS:,} jobs at most", "jobs")
     names = sample_values(workflow)
+    encrypted = {name for instance in workflow.instances for name in instance.encrypted}
     for job in workflow.jobs:
         with within(f'job "{job.name}"' if len(workflow.jobs) > 1 else ""):
             check_job(job, names)
+            if encrypted and workflow.multi_instance:
+                _check_paths(job, {key: names[key] for key in names.keys() - encrypted})
     check_order(workflow.jobs)
     for number, trigger in enumerate(workflow.triggers, 1):
         with within(trigger_label(workflow, number)):
@@ -52,7 +55,8 @@ def sample_values(workflow: Workflow) -> dict[str, Value]:
     """Every name that the workflow's jobs may use, with a value of its type."""
     names = parameters.resolve(workflow.parameters, {}, _ANY_DAY)
     if workflow.multi_instance:
-        first, *others = (instance.properties for instance in workflow.live_instances)
+        instances = workflow.live_instances
+        first, *others = (dict.fromkeys(i.encrypted, "") | i.properties for i in instances)
         names |= {key: first[key] for key in first if all(key in other for other in others)}
         names["InstanceName"] = ""
     if any(trigger.watch for trigger in workflow.triggers):
@@ -152,6 +156,17 @@ def check_job(job: Job, names: Mapping[str, Value]) -> None:
             raise InputError('do = "run" and workflow go together', "events")
         if reaction.do == "stop" and reaction.on in ("succeeded", "failed", "missed_start"):
             raise InputError(f"there is nothing left to stop on {reaction.on}", "events")
+
+
+def _check_paths(job: Job, plain_names: Mapping[str, Value]) -> None:
+    """Paths are recorded on the run, where an encrypted property must never be."""
+    paths = {"script": (job.script,), "folder": (job.folder,), "outputs": job.outputs}
+    paths["command"] = command_words(job.command)[:1]
+    for field, texts in paths.items():
+        try:
+            _check_text(" ".join(texts), plain_names, field)
+        except InputError:
+            raise InputError("an encrypted property cannot be part of a path", field) from None
 
 
 def _check_reruns(job: Job) -> None:

@@ -61,7 +61,7 @@ def _close_the_gap(store: Store, home: Home) -> None:
         for state in store.triggers.due_for_check(now):
             state.cursor, state.listed = now, False
             store.triggers.put(state)
-        for alert in store.alerts.due(now):
+        for alert in store.alerts.all():
             store.alerts.remove(alert.id)
 
 

@@ -1,13 +1,10 @@
 """A run's logs, ready to show."""
 
-from contextlib import suppress
-
-from ...models.document import Connection
-from ...models.errors import InputError
 from ...models.run import Run
+from ..engine.supervisor import order_for
 from ..engine.turn import Turn
 from ..launch.logs import Log
-from ..secrets import open_connection
+from ..secrets import secrets_to_mask, spellings
 from ..store.store import Store
 
 
@@ -17,11 +14,9 @@ def log_of(store: Store, run: Run, job: str, attempt: int) -> Log:
     state = run.job(job)
     outcome = state.attempts[attempt - 1].outcome if state else None
     if state and (outcome is None or outcome.kind == "unseen"):
-        definition = store.workflows.version(
-            Turn(store, store.clock()).workflow_of(run), run.version
-        )
-        for name in next(each for each in definition.jobs if each.name == job).connections:
-            with suppress(InputError):
-                connection = store.shelf.find(Connection, name)
-                secrets += open_connection(name, connection, run.environment)[1]
-    return Log(store.home.log(run.id, job, attempt), secrets)
+        turn = Turn(store, store.clock())
+        definition = store.workflows.version(turn.workflow_of(run), run.version)
+        as_saved = next(each for each in definition.jobs if each.name == job)
+        order = order_for(turn, run, state, as_saved, definition)
+        secrets = secrets_to_mask(order.connections, run, order.encrypted)
+    return Log(store.home.log(run.id, job, attempt), spellings(secrets))

@@ -138,6 +138,8 @@ def order_for(turn: Turn, run: Run, state: JobRun, job: Job, definition: Workflo
     watch = trigger.watch if trigger else None
     names = (*job.connections, watch.connection if watch else "")
     defaults = definition.parameters
+    instances = turn.workflow_of(run).workflow.instances if run.instance else ()
+    encrypted = next((each.encrypted for each in instances if each.name == run.instance), ())
     return Order(
         key=_key(run, state),
         run=run,
@@ -145,6 +147,7 @@ def order_for(turn: Turn, run: Run, state: JobRun, job: Job, definition: Workflo
         date_parameters=tuple(
             key for key in defaults if parameters.kind_of(defaults[key]) == "date"
         ),
+        encrypted=dict.fromkeys(encrypted, ""),
         calendar=turn.calendar(run.calendar),
         connections={name: turn.store.shelf.find(Connection, name) for name in names if name},
         watch=watch,

@@ -8,6 +8,10 @@ MOST_BYTES = 50_000_000
 
 
 def read_text(path: Path) -> str:
+    return decode(read_bytes(path))
+
+
+def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
@@ -15,7 +19,7 @@ def read_text(path: Path) -> str:
         raise InputError(f"cannot be read: {error.strerror}") from None
     if len(data) > MOST_BYTES:
         raise InputError(f"is larger than the limit of {MOST_BYTES // 1_000_000} MB")
-    return decode(data)
+    return data
 
 
 def decode(data: bytes) -> str:

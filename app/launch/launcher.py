@@ -15,6 +15,7 @@ from ...models.errors import InputError
 from ...models.run import Attempt, Outcome
 from ..clock import utc_now
 from ..home import Home
+from ..secrets import secrets_to_mask, spellings
 from . import processes
 from .logs import Log
 from .orders import Ended, Key, Order, Report, Started
@@ -125,19 +126,25 @@ class Launcher:
         self._found(going, process.pid)
         exit_code = process.wait()
         self._wait_for_the_tree(going)
-        output = Log(going.log, prepared.secrets)
-        output.scrub()
+        secrets = spellings(prepared.secrets)
+        for path in (going.log, *prepared.kept):
+            Log(path, secrets).scrub()
+        output = Log(going.log, secrets)
         return judge(going.order, prepared, exit_code, output, before, overflowed=going.overflowed)
 
     def _watch(self, going: _Going, attempt: Attempt) -> Outcome:
         process = processes.find_again(going.log, attempt.pid, attempt.pid_created)
+        if process:
+            going.command = attempt.command
+            self._found(going, process.pid)
+            while processes.is_alive(process):
+                time.sleep(0.2)
+            self._wait_for_the_tree(going)
+        order = going.order
+        secrets = secrets_to_mask(order.connections, order.run, order.encrypted)
+        Log(going.log, spellings(secrets)).scrub()
         if process is None:
             return Outcome(kind="unseen", error="Tickwell stopped, and nobody saw how it ended")
-        going.command = attempt.command
-        self._found(going, process.pid)
-        while processes.is_alive(process):
-            time.sleep(0.2)
-        self._wait_for_the_tree(going)
         error = "It outlived Tickwell, so its exit code is not known"
         return Outcome(kind="unseen", error=error, command=attempt.command)
 

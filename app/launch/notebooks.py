@@ -39,6 +39,13 @@ def read_notebook(path: Path) -> dict[str, Any]:
     raise InputError(f"{path.name} is not a Jupyter notebook, or is damaged", "script")
 
 
+def kernel_of(path: Path) -> tuple[str, str]:
+    """Its kernel's name and language."""
+    kernel = read_notebook(path).get("metadata", {}).get("kernelspec", {})
+    name = re.sub(r"[^\w.-]|^\.", "-", str(kernel.get("name") or "python3"), flags=re.ASCII)
+    return name.lower(), str(kernel.get("language") or "python").lower()
+
+
 def _document(path: Path) -> str:
     return path.read_text("utf-8-sig", "replace")
 

@@ -24,6 +24,7 @@ class Order(Struct, frozen=True, kw_only=True):
     run: Run
     job: Job
     date_parameters: tuple[str, ...]
+    encrypted: dict[str, str]  # Its instance's: each one's variable, or "" for the keyring.
     calendar: Calendar | None
     connections: dict[str, Connection | None]  # The job's and the watch's; None if deleted.
     watch: Watch | None  # Where the run's files are.

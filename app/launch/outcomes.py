@@ -58,7 +58,7 @@ def judge(
         error=error,
         command=prepared.shown,
         folder=str(prepared.folder),
-        outputs=tuple(map(str, prepared.outputs)),
+        outputs=tuple(map(str, (*prepared.outputs, *filter(Path.exists, prepared.kept)))),
         interpreter=prepared.interpreter,
         script_digest=prepared.script_digest,
     )

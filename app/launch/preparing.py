@@ -10,7 +10,8 @@ from ...models.command_line import command_words, join_words
 from ...models.errors import InputError
 from ...models.workflow import Value
 from ..home import Home
-from ..secrets import masked, open_connection
+from ..secrets import masked, open_connection, open_properties
+from .documents import COMMANDS, typed_values
 from .environment import base_environment
 from .interpreters import find_runner
 from .orders import Order
@@ -24,6 +25,7 @@ class Prepared(Struct, kw_only=True):
     secrets: list[str]
     interpreter: str = ""
     script_digest: str = ""
+    kept: list[Path] = []  # What it leaves with the run: a notebook's executed copy.
 
     @property
     def shown(self) -> str:
@@ -52,6 +54,9 @@ def prepare(order: Order, home: Home, log: Path) -> Prepared:
     run, job = order.run, order.job
     variables = base_environment() | _own_variables(order, log)
     values: dict[str, Value] = {**run.values, **run.properties, "InstanceName": run.instance}
+    encrypted = open_properties(run, order.encrypted)
+    values |= encrypted
+    variables |= {f"TICKWELL_{name.upper()}": value for name, value in encrypted.items()}
     if run.files:
         files = _files(order, home)
         listing = log.with_suffix(".files")
@@ -69,10 +74,11 @@ def prepare(order: Order, home: Home, log: Path) -> Prepared:
         folder=Path.home(),
         variables=variables,
         outputs=[],
-        secrets=[],
+        secrets=[*encrypted.values()],
     )
     if job.script:
-        _prepare_script(prepared, Path(expand(job.script)).expanduser(), job.interpreter)
+        own_folder = home.run_folder(run.id) / log.stem
+        _prepare_script(prepared, order, Path(expand(job.script)).expanduser(), own_folder)
     if job.folder:
         prepared.folder /= Path(expand(job.folder)).expanduser()
     if not prepared.folder.is_dir():
@@ -86,11 +92,18 @@ def prepare(order: Order, home: Home, log: Path) -> Prepared:
     return prepared
 
 
-def _prepare_script(prepared: Prepared, script: Path, interpreter: str) -> None:
+def _prepare_script(prepared: Prepared, order: Order, script: Path, own_folder: Path) -> None:
     if not script.is_file():
         raise InputError(f"the script {script} is not there")
-    runner = find_runner(script, interpreter)
-    prepared.arguments = [*runner.command, str(script), *prepared.arguments]
+    runner = find_runner(script, order.job.interpreter)
+    command = [*runner.command, str(script)]
+    if make_command := COMMANDS.get(suffix := script.suffix.lower()):
+        own_folder.mkdir(parents=True, exist_ok=True)
+        given = order.run.values | order.run.properties
+        values = typed_values(script, given, order.date_parameters)
+        command = make_command(script, runner, values, own_folder)
+        prepared.kept = [own_folder / script.name] if suffix == ".ipynb" else []
+    prepared.arguments = [*command, *prepared.arguments]
     prepared.folder, prepared.interpreter = script.parent, runner.words
     prepared.variables |= runner.variables
     with script.open("rb") as file:

@@ -21,6 +21,9 @@ class Alerts(Table):
     def add(self, alert: Alert) -> None:
         self.insert("INSERT INTO alerts (next_try, record) VALUES (0, ?)", to_json(alert))
 
+    def all(self) -> list[Alert]:
+        return self._where("ORDER BY id")
+
     def due(self, now: datetime) -> list[Alert]:
         due = "WHERE id IN (SELECT id FROM alerts WHERE next_try <= ?) ORDER BY id"
         return self._where(due, now.timestamp())

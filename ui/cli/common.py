@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from typing import Any
 
 import click
 
@@ -14,7 +15,6 @@ from ...app.store.store import Store
 from ...models import zones
 from ...models.errors import InputError
 from ...models.spelling import clock_24, parse_moment, short_date
-from ...models.workflow import Value
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
@@ -54,12 +54,12 @@ def read_moment(text: str, timezone: str, field: str) -> datetime:
     return moment if moment.tzinfo else moment.replace(tzinfo=zones.zone(timezone))
 
 
-def read_values(pairs: Iterable[str]) -> dict[str, Value]:
-    values: dict[str, Value] = {}
+def read_values(pairs: Iterable[str], field: str = "--set") -> dict[str, Any]:
+    values = {}
     for pair in pairs:
         name, equals, value = pair.partition("=")
         if not equals:
-            raise InputError(f'write "{pair}" as NAME=VALUE', "--set")
+            raise InputError(f'write "{pair}" as NAME=VALUE', field)
         values[name] = value
     return values
 

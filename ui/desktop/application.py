@@ -6,6 +6,7 @@ import signal
 import sys
 from types import TracebackType
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from ...app.actions.backups import restore
@@ -13,10 +14,12 @@ from ...app.home import Home
 from ...app.own_log import start_own_log
 from ...app.store.backups import backups
 from ...app.store.errors import DamagedStore, StoreError
+from ...app.system.naps import opt_out_of_app_nap
 from ...models.errors import InputError
 from .backend import Backend
 from .only_window import OnlyWindow
 from .theme import apply_theme
+from .tray.tray import Tray
 from .widgets.dialogs import ask
 from .window import MainWindow
 
@@ -77,9 +80,15 @@ def run_desktop(*, minimized: bool) -> int:
         signal.signal(number, lambda *_: window.quitter.leave())
     # Logging out must not be held up by the question that closing asks.
     application.commitDataRequest.connect(lambda: setattr(window.quitter, "is_leaving", True))
-    if not minimized:
-        window.show()
+    opt_out_of_app_nap()
+    tray = Tray(backend, window)
+    window.has_tray = tray.isSystemTrayAvailable
     backend.start_scheduling()
+    tray.show()
+    if minimized:  # At login, the tray may come up after Tickwell does.
+        QTimer.singleShot(15_000, window, lambda: window.has_tray() or window.showMinimized())
+    else:
+        window.show()
     status = application.exec()
     window.remember()
     backend.close()

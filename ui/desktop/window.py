@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
 from ...app.actions.settings import pause
 from ...app.store.history import Show
+from ...models.spelling import counted
 from ...models.workflow import Workflow
 from .backend import Backend
 from .page import Page
@@ -57,7 +58,8 @@ class MainWindow(QMainWindow):
         self.trouble = Banner("bad", self._restart, self._restore)
         self.paused = Banner("warn", link("Resume", lambda: backend.act(lambda s: pause(s, False))))
         self.view_only = Banner("accent")
-        self._banners = boxed(column(self.trouble, self.paused, self.view_only))
+        self.undelivered = Banner("warn", link("Show them", self._show_undelivered))
+        self._banners = boxed(column(self.trouble, self.paused, self.view_only, self.undelivered))
         self._banners.setContentsMargins(22, 14, 22, 0)
         content = column(self._banners, self.stack, spacing=0)
         content.setStretch(1, 1)
@@ -112,9 +114,17 @@ class MainWindow(QMainWindow):
         self.paused.show_text(paused if settings.paused else "")
         view_only = "View only: you have no write access to this store."
         self.view_only.show_text("" if backend.store.writable else view_only)
-        self._banners.setVisible(bool(trouble or settings.paused or not backend.store.writable))
+        count = backend.store.alerts.undelivered_count()
+        undelivered = f"{counted(count, 'notification')} could not be delivered yet."
+        self.undelivered.show_text(undelivered if count else "")
+        self._banners.setVisible(any(not b.isHidden() for b in self._banners.findChildren(Banner)))
         self._pages[self._current].refresh()
         self._minute.start((61 - backend.now().second) * 1000)
+
+    def _show_undelivered(self) -> None:
+        from .notifications.undelivered import UndeliveredDialog
+
+        UndeliveredDialog(self.backend, self).open()
 
     def bring_forward(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
@@ -195,7 +205,10 @@ class MainWindow(QMainWindow):
 
     def _open_dropped(self, path: Path) -> None:
         is_crontab = not path.suffix and "cron" in path.name.lower()
-        if is_crontab or path.suffix.lower() in _SUFFIXES_TO_IMPORT:
+        is_table = self._current == "calendars" and path.suffix.lower() in (".csv", ".tsv", ".txt")
+        if is_table or path.suffix.lower() == ".ics":
+            self._go("calendars", lambda page: page.import_file(path))
+        elif is_crontab or path.suffix.lower() in _SUFFIXES_TO_IMPORT:
             from .importing.dialog import ImportDialog
 
             ImportDialog(self.backend, self, self, path).open()

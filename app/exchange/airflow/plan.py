@@ -13,7 +13,7 @@ from zlib import crc32
 from msgspec.structs import replace
 
 from ....models import parameters, zones
-from ....models.document import Connection, Side
+from ....models.document import Connection
 from ....models.drafts import draft
 from ....models.job_plan import plan_jobs
 from ....models.missed import default_if_missed
@@ -30,7 +30,6 @@ from ..reading import document_of
 from .timing import Firings
 
 _SETTINGS = Settings()
-_ENCRYPTED = " encrypted properties"  # No user's connection has a name that begins with a space.
 
 
 def slug(name: str) -> str:
@@ -107,13 +106,12 @@ class Plan:
             return None
         definition = next(each for each in workflow.jobs if each.name == job)
         connections = {name: self.shelf.find(Connection, name) for name in definition.connections}
-        hidden = {f"TICKWELL_{n.upper()}": secret_variable(instance, n) for n in chosen.encrypted}
-        connections[_ENCRYPTED] = Connection(name="", production=Side(secrets_from_env=hidden))
         dates = (k for k, v in workflow.parameters.items() if parameters.kind_of(v) == "date")
         return Order(
             key=Key(0, job, attempt),
             run=run,
-            job=replace(definition, connections=tuple(connections)),
+            job=definition,
+            encrypted={name: secret_variable(instance, name) for name in chosen.encrypted},
             date_parameters=tuple(dates),
             calendar=find(run.calendar),
             connections=connections,
@@ -126,10 +124,9 @@ def carry_out(order: Order, say: Callable[[str], object]) -> Outcome:
     """Run one attempt with the launcher, passing on its output. An exception stops the job."""
     from ...launch.launcher import Launcher
     from ...launch.logs import Log
-    from ...secrets import open_connection, spellings
+    from ...secrets import secrets_to_mask, spellings
 
-    sides = (open_connection(*named, "production") for named in order.connections.items())
-    secrets = spellings(secret for _, its in sides for secret in its)
+    secrets = spellings(secrets_to_mask(order.connections, order.run, order.encrypted))
     with TemporaryDirectory(prefix="tickwell-") as folder:
         home = Home(Path(folder))
         launcher, log = Launcher(home, lambda: None), Log(home.log(*order.key), secrets)

@@ -7,9 +7,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from ..widgets.basics import column, link, row
+from ..widgets.inputs import Control
 from .draft import Draft, Problem
 from .form import Form
-from .inputs import Control
 
 Sections = Mapping[str, Sequence[Callable[[Form], None]]]
 

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from ....models.errors import InputError
 from ..widgets.basics import Label, Part, boxed, column, row, set_style
+from ..widgets.inputs import Control
 from ..wording import sentence_case
 from .draft import Draft, Problem, Scope
-from .inputs import Control
 
 When = Callable[[], object]
 NARROW = 0  # For captions as wide as those of the schedule form.

@@ -1,6 +1,5 @@
 """What was found out about the selected job's script: what runs it, and what it takes."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -10,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from ....app.launch.interpreters import find_runner
 from ....app.launch.notebooks import notebook_parameters
+from ....app.launch.runner import short
 from ....models import parameters
 from ....models.errors import InputError
 from ....models.spelling import listed
@@ -26,12 +26,6 @@ class _Finding:
     words: str = ""
     is_trouble: bool = False
     offered: dict[str, Value] = field(default_factory=dict)
-
-
-def _short(folder: Path) -> str:
-    with suppress(ValueError):
-        return str(Path("~") / folder.relative_to(Path.home()))
-    return str(folder)
 
 
 def _find(script: str, interpreter: str, folder: str) -> _Finding:
@@ -51,7 +45,7 @@ def _find(script: str, interpreter: str, folder: str) -> _Finding:
         return _Finding(error_words(InputError(error.cause)), True)
     except (OSError, RuntimeError, ValueError) as error:
         return _Finding(error_words(error), True)
-    return _Finding(f"{runner.words}, started in {folder or _short(path.parent)}", False, offered)
+    return _Finding(f"{runner.words}, started in {folder or short(path.parent)}", False, offered)
 
 
 class Found(QWidget):

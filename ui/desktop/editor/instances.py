@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from ....models.errors import InputError
 from ....models.workflow import Instance
 from ..widgets.basics import column, row
+from ..widgets.inputs import Tick, Trimmed
+from ..widgets.rows import Pair, Rows, Table
 from .draft import Draft
 from .form import Form
-from .inputs import Tick, Trimmed
-from .rows import Pair, Rows, Table
 
 _HELP = (
     "Write ${NAME} in arguments for a property, and ${InstanceName} for the instance's name.\n"

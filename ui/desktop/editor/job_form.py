@@ -10,10 +10,10 @@ from ....models.command_line import join_words
 from ....models.errors import InputError, check_name
 from ....models.workflow import Job
 from ..widgets.basics import boxed, button, row
+from ..widgets.inputs import Choice, Command, Lines, PathText, Trimmed, Words
 from .draft import Draft
 from .form import NARROW, Form, captioned
 from .found import Found
-from .inputs import Choice, Command, Lines, PathText, Trimmed, Words
 from .job_sections import comes_after
 from .scripts import is_blank, set_script, use_file
 

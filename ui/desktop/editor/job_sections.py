@@ -11,12 +11,12 @@ from ....models.job_graph import RELATIONS, followers
 from ....models.schedule import WEEKDAYS, Schedule
 from ....models.workflow import Frequency, Reaction
 from ..widgets.basics import Label, column, link, row
+from ..widgets.inputs import Choice, ExitCodes, Listed, PathText, Suggested, Trimmed
+from ..widgets.rows import Pair, Record, Rows, Table
 from ..widgets.stepper import NumberStepper
 from .draft import Draft
 from .folds import Sections
 from .form import Form
-from .inputs import Choice, ExitCodes, Listed, PathText, Suggested, Trimmed
-from .rows import Pair, Record, Rows, Table
 from .several import Several
 from .timing_inputs import ScheduleInput
 

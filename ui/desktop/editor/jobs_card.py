@@ -2,11 +2,11 @@
 
 from ....models.job_graph import without_job
 from ..widgets.basics import Card, Label, boxed, column, link, row
+from ..widgets.inputs import Trimmed
 from .draft import Draft
 from .folds import Folds
 from .form import NARROW, Form
 from .graph import JobGraph
-from .inputs import Trimmed
 from .job_form import JobForm
 from .job_sections import OF_JOB
 from .part_list import PartList

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
@@ -18,6 +18,7 @@ from ..schedule_form.form import new_schedule
 from ..schedule_form.preview import PreviewPanel
 from ..widgets.basics import Banner, Card, button, column, link, row, scrolled
 from ..widgets.dialogs import ask
+from ..widgets.tabbing import focus_first, order_as_laid_out
 from .checking import Checker
 from .draft import Draft, Problem
 from .folds import Folds
@@ -26,7 +27,6 @@ from .saving import Saver
 from .scripts import add_job, is_blank, is_script, use_file
 from .sections import OF_WORKFLOW
 from .switches import Switches
-from .tabbing import focus_first, order_as_laid_out
 from .triggers_card import TriggersCard
 
 
@@ -60,6 +60,7 @@ class EditorPage(Page):
         self.preview.setFixedWidth(self.fontMetrics().height() * 20)
         parts = self.jobs, self.triggers, Switches(draft), Card("", self.folds)
         self._cards = scrolled(cards := column(*parts, spacing=11))
+        self._cards.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         cards.addStretch(1)
         cards.setContentsMargins(0, 0, 4, 0)
         beside = scrolled(stack := column(self.preview))

@@ -12,10 +12,10 @@ from ....models.errors import InputError
 from ....models.spelling import parse_date
 from ....models.workflow import Value
 from ..widgets.basics import boxed, column, row
+from ..widgets.inputs import Choice, Text, Tick
+from ..widgets.rows import Pair, Table
 from .draft import Draft
 from .form import Form
-from .inputs import Choice, Text, Tick
-from .rows import Pair, Table
 
 _EXAMPLES = {"text": "Value", "number": "10 or 2.5", "date": "${date-1} or 2027-03-01"}
 _HELP = (

@@ -12,8 +12,8 @@ from ....models.document import Resource
 from ..backend import Backend
 from ..widgets.basics import Label, row
 from ..widgets.dialogs import Dialog, ask
+from ..widgets.inputs import Trimmed
 from ..widgets.stepper import NumberStepper
-from .inputs import Trimmed
 
 _ABOUT = "A resource with a count of 2 lets two jobs that use it run at once, across all workflows."
 

@@ -7,17 +7,17 @@ from PySide6.QtWidgets import QWidget
 
 from ....models.spelling import duration_words, parse_limit
 from ....models.waiting_for import POWER
-from ....models.workflow import Building, Notify
+from ....models.workflow import Building, Environment
 from ..widgets.basics import Label, column, row
 from ..widgets.calendar_picker import CalendarPicker
+from ..widgets.inputs import Choice, PathText, Suggested, Tick, Trimmed
+from ..widgets.rows import Record, Rows
 from ..widgets.stepper import NumberStepper
 from . import job_sections
 from .folds import Sections
 from .form import Form
-from .inputs import Choice, PathText, Suggested, Tick, Trimmed
 from .instances import instances
 from .parameters import no_parameters_note, trigger_values, workflow_parameters
-from .rows import Record, Rows
 
 _IF_MISSED = {
     None: "Choose for me",
@@ -45,24 +45,6 @@ class _WaitFor(QWidget):
     def set_value(self, value: tuple[str, ...]) -> None:
         self._targets.set_value(target for target in value if target != POWER)
         self._power.set_value(POWER in value)
-
-
-class _Notifications(QWidget):
-    edited = Signal()
-
-    def __init__(self, form: Form) -> None:
-        from ..notifications.form import NotifyForm
-
-        super().__init__()
-        self._entries = NotifyForm(form.draft.backend)
-        self._entries.edited.connect(self.edited)
-        self.setLayout(column(self._entries))
-
-    def value(self) -> tuple[Notify, ...]:
-        return self._entries.entries()
-
-    def set_value(self, value: tuple[Notify, ...]) -> None:
-        self._entries.set_entries(value)
 
 
 class _Build(QWidget):
@@ -134,7 +116,12 @@ def _wait_for(form: Form) -> None:
 
 
 def _notifications(form: Form) -> None:
-    form.add("trigger", "notify", None, _Notifications(form))
+    from ..notifications.form import NotifyForm
+
+    def environment() -> Environment:
+        return form.draft.trigger.environment if form.draft.trigger else "production"
+
+    form.add("trigger", "notify", None, NotifyForm(form.draft.backend, environment))
 
 
 def _notifications_elsewhere(form: Form) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QWidgetAction
 
 from ..widgets.basics import as_tooltip
-from .inputs import Dropdown
+from ..widgets.inputs import Dropdown
 
 _ROWS_ON_SHOW = 10
 

@@ -10,8 +10,8 @@ from ....models.schedule import Schedule
 from ....models.workflow import Watch
 from ..schedule_form.form import ScheduleForm
 from ..widgets.basics import column
+from ..widgets.inputs import Dropdown
 from .draft import Draft
-from .inputs import Dropdown
 
 if TYPE_CHECKING:
     from ..watching.form import WatchForm

@@ -13,11 +13,11 @@ from ....models.words import schedule_words
 from ....models.workflow import Trigger, Watch
 from ..schedule_form.form import new_schedule
 from ..widgets.basics import Card, Label, link
+from ..widgets.inputs import Choice, Tick
 from ..wording import system_clock
 from .draft import Draft
 from .folds import Folds
 from .form import NARROW, Form, captioned
-from .inputs import Choice, Tick
 from .part_list import PartList
 from .sections import OF_TRIGGER
 from .timing_inputs import ScheduleInput, SharedInput, WatchInput

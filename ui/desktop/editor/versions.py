@@ -16,8 +16,8 @@ from ..page import Shell
 from ..theme import colour
 from ..widgets.basics import Label, column, row
 from ..widgets.dialogs import Dialog
+from ..widgets.inputs import Dropdown
 from ..wording import when
-from .inputs import Dropdown
 
 _TONES = {"+": "good", "-": "bad"}
 

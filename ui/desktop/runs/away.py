@@ -9,8 +9,8 @@ from ....app.actions.running import dismiss
 from ....models.spelling import counted
 from ..backend import Backend
 from ..page import Shell
+from ..reader import Reader
 from ..widgets.basics import Card, ElidedLabel, link, row
-from .reading import Reader
 from .starting import replay
 from .words import lower_first, planned_words, replay_caption, shortened
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu
 from ....app.actions.accounts import Account, account_of
 from ..backend import Backend
 from ..page import Shell
+from ..reader import Reader
 from ..widgets.basics import (
     Card,
     ElidedLabel,
@@ -22,7 +23,6 @@ from ..widgets.basics import (
 from .jobs_pane import JobsPane
 from .log_pieces import save_copy
 from .offers import Offer, Offers, open_path
-from .reading import Reader
 from .verdict import Verdict
 from .words import facts_words, file_name, planned_words, shortened, title_words
 

@@ -21,9 +21,9 @@ from ....models.run import EVENT_WORDS, Attempt, JobRun
 from ....models.spelling import duration_words
 from ..theme import colour
 from ..widgets.basics import as_tooltip
+from ..widgets.row_view import Index, Role, Rows, paint_text
 from ..widgets.status import fill_of, paint_pill, pill_size
 from ..wording import local, time_words
-from .rows import Index, Role, Rows, paint_text
 from .timing import SIGNS, Span, deadlines, expected, span_of, timing_words
 from .words import job_words
 

@@ -12,8 +12,8 @@ from ....app.store.history import Listed
 from ....models.run import BUILT, TYPE_WORDS
 from ..backend import Backend
 from ..widgets.basics import as_tooltip
+from ..widgets.row_view import Index, Role
 from ..widgets.status import pill_text
-from .rows import Index, Role
 from .words import planned_words, title_words, took_words, why_words
 
 HEADINGS = ("Status", "Workflow", "Execution type", "Planned", "Took", "Why")

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from ....app.actions.logs import log_of
 from ....models.run import Attempt, JobRun, Run
 from ..backend import Backend, error_words
+from ..reader import Reader
 from ..widgets.basics import ElidedLabel, Label, button, column, field, link, row, set_style
 from .log_pieces import search
 from .log_view import LogView
-from .reading import Reader
 from .words import job_words, shortened
 
 

@@ -16,9 +16,9 @@ from PySide6.QtWidgets import QPlainTextEdit, QScrollBar, QSizePolicy, QTextEdit
 
 from ....app.launch.logs import Log
 from ..backend import Backend, error_words
+from ..reader import Reader
 from .fields import fixed_font
 from .log_pieces import Piece, error_lines, read_piece
-from .reading import Reader
 
 _STEPS = 100_000  # Of the scroll bar. Its values are too small for a log's bytes.
 _LINES_FROM_AN_EDGE = 40

@@ -14,9 +14,9 @@ from ....models.parameters import kind_of
 from ....models.run import Run
 from ....models.workflow import Value, Workflow
 from ..backend import Backend, error_words
+from ..reader import Reader
 from ..widgets.basics import Label, boxed, column, field, set_style
 from .fields import caption, choice, form_layout
-from .reading import Reader
 from .words import shortened
 
 _TALLEST = 300

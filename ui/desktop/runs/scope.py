@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QWidget
 from ....app.store.store import Store
 from ....models.run import Run
 from ..backend import Backend
+from ..reader import Reader
 from ..widgets.basics import ElidedLabel, column, link, row
 from .durations import MOST_BARS, DurationPlot
-from .reading import Reader
 
 
 class Scope(QWidget):

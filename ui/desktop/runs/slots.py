@@ -15,8 +15,8 @@ from ....models.timetable import Firing
 from ..backend import Backend
 from ..widgets.basics import Card, Label, link, row
 from ..widgets.dialogs import Dialog
+from ..widgets.row_view import Index
 from ..wording import local, when
-from .rows import Index
 
 
 class _Slots(QAbstractListModel):

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 from ....app.actions.browsing import NEWEST, Filter
 from ....app.store.history import Listed
 from ..backend import Backend
+from ..reader import Reader
 from ..theme import colour
+from ..widgets.row_view import MARGIN, Index, Rows, paint_text
 from ..widgets.status import paint_pill, pill_size, tone_of
 from .listing import HEADINGS, Listing
-from .reading import Reader
-from .rows import MARGIN, Index, Rows, paint_text
 from .words import replay_caption
 
 STATUS, WORKFLOW, TYPE, PLANNED, TOOK, WHY = range(len(HEADINGS))

@@ -13,12 +13,12 @@ from ....models.run import Run
 from ....models.workflow import Workflow
 from ..backend import Backend, Failed
 from ..page import Shell
+from ..reader import Reader
 from ..widgets.basics import ElidedLabel
 from ..widgets.dialogs import Dialog
 from ..widgets.status import pill_text
 from .choosing import with_files
 from .jobs_pane import JobsPane
-from .reading import Reader
 from .verdict import Verdict
 from .words import took_words, values_words
 

@@ -12,6 +12,7 @@ from ....models.run import Run
 from ....models.spelling import parse_time
 from ..backend import Backend
 from ..page import Shell
+from ..reader import Reader
 from ..widgets.basics import Card, Label, column, link, row, scrolled, set_style
 from ..widgets.dialogs import Dialog
 from ..widgets.segments import Segments
@@ -20,7 +21,6 @@ from ..widgets.stepper import TimeStepper
 from ..wording import local, when
 from .fields import DateField
 from .picking import NONE_CHOSEN, WorkflowPicker
-from .reading import Reader
 from .starting import replay
 from .words import breakable, replay_caption, shortened
 

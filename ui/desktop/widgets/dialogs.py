@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QLayout, QPushButton, QVBoxLayout, QWidget
 
 from ..backend import error_words
 from .basics import ButtonRole, Label, button, column, row
@@ -43,6 +43,20 @@ class Dialog(QDialog):
 
     def show_error(self, error: Exception) -> None:
         self.error.show_text(error_words(error))
+
+
+class FormLayout(QFormLayout):
+    """Captions on the left, and controls that take the rest of the width."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setContentsMargins(0, 0, 0, 0)
+        self.setHorizontalSpacing(14)
+        self.setVerticalSpacing(8)
+        self.setFieldGrowthPolicy(self.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+
+    def add(self, caption: str, control: QWidget | QLayout) -> None:
+        self.addRow(Label(caption, "muted"), control)
 
 
 def ask(

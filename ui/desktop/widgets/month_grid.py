@@ -23,7 +23,7 @@ from ..theme import colour, sized
 from .basics import as_tooltip
 from .status import Tone
 
-_MOVES: dict[int, int] = {
+MOVES: dict[int, int] = {
     Qt.Key.Key_Left: -1,
     Qt.Key.Key_Right: 1,
     Qt.Key.Key_Up: -7,
@@ -129,8 +129,8 @@ class MonthGrid(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = event.key()
-        if key in _MOVES:
-            self.moved.emit(self.current + timedelta(days=_MOVES[key]))
+        if key in MOVES:
+            self.moved.emit(self.current + timedelta(days=MOVES[key]))
         elif key in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
             self.moved.emit(months_later(self.current, 1 if key == Qt.Key.Key_PageDown else -1))
         elif key in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter):

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from ....models.errors import InputError
-from ..widgets.basics import boxed, column, link, row
+from .basics import boxed, column, link, row
 from .inputs import Control, Text, Trimmed
 from .tabbing import focus_first
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtCore import QDir, Qt, QUrl, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit
 
@@ -50,7 +50,8 @@ class PathText(Text):
     def value(self) -> str:
         """Windows' "Copy as path" puts quotes round it, and other file managers copy a URL."""
         text = re.sub(r"""^(["'])(.*)\1$""", r"\2", self.text().strip())
-        return QUrl(text).toLocalFile() if text.startswith("file://") else text
+        is_url = text.startswith("file://")
+        return QDir.toNativeSeparators(QUrl(text).toLocalFile()) if is_url else text
 
 
 class Words(Text):

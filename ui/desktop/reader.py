@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer
 
-from ....app.store.store import Store
-from ..backend import Backend, Failed
+from ...app.store.store import Store
+from .backend import Backend, Failed
 
 T = TypeVar("T")
 

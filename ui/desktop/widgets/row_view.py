@@ -1,4 +1,4 @@
-"""What the list of runs and the chart of jobs share: whole rows, painted by hand."""
+"""A table of whole rows, painted by hand."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

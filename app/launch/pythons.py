@@ -1,0 +1,111 @@
+"""The Python that a script was written for: the nearest environment's, activated."""
+
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from ...models.errors import InputError
+from . import conda
+from .environment import base_environment, own_python
+from .runner import Runner, ask, find_program, short
+
+_USUAL_NAMES = (".venv", "venv", "env", ".env", ".conda")
+_BIN = "Scripts" if sys.platform == "win32" else "bin"
+_EXE = ".exe" if sys.platform == "win32" else ""
+
+
+def is_environment(folder: Path) -> bool:
+    return os.path.isfile(folder / "pyvenv.cfg") or conda.is_conda(folder)
+
+
+def activated(folder: Path) -> dict[str, str]:
+    if conda.is_conda(folder):
+        return conda.activated(folder)
+    path = f"{folder / _BIN}{os.pathsep}{base_environment()['PATH']}"
+    return {"VIRTUAL_ENV": str(folder), "PATH": path}
+
+
+def python_in(folder: Path) -> Runner:
+    places = (folder / _BIN / f"python{_EXE}", folder / f"python{_EXE}")
+    if python := next(filter(Path.is_file, places), None):
+        return Runner(f"Python from {short(folder)}", (str(python),), activated(folder))
+    raise InputError(
+        f"the environment {short(folder)} has no Python that works here; make it again"
+    )
+
+
+def environments_in(folder: Path) -> Iterator[Path]:
+    return filter(is_environment, (folder / name for name in _USUAL_NAMES))
+
+
+def conda_project(folder: Path) -> Path | None:
+    files = filter(os.path.isfile, (folder / "environment.yml", folder / "environment.yaml"))
+    return next(map(conda.named_by, files), None)
+
+
+def _tool(name: str, why: str) -> str:
+    if program := find_program(name, f"~/.local/bin/{name}{_EXE}", f"~/.cargo/bin/{name}{_EXE}"):
+        return program
+    raise InputError(f"{why}, and {name} is not installed; install it, or choose a Python")
+
+
+def _poetry_project(folder: Path) -> Path:
+    poetry = _tool("poetry", f"{short(folder)} is a Poetry project")
+    # Poetry would answer with whichever environment is active.
+    not_active = {"VIRTUAL_ENV": "", "CONDA_PREFIX": ""}
+    printed = ask([poetry, "env", "info", "--path"], folder, not_active)
+    if printed and is_environment(found := Path(os.fsdecode(printed).strip())):
+        return found
+    raise InputError(f"{short(folder)} has no environment yet; run `poetry install` there")
+
+
+def _of_project(folder: Path) -> Runner | None:
+    if found := next(environments_in(folder), None) or conda_project(folder):
+        return python_in(found)
+    if os.path.isfile(folder / "uv.lock"):
+        uv = _tool("uv", f"{short(folder)} is a uv project with no .venv")
+        command = (uv, "run", "--project", str(folder), "python")
+        return Runner(f"Python from uv, for {short(folder)}", command)
+    if os.path.isfile(folder / "poetry.lock"):
+        return python_in(_poetry_project(folder))
+    return None
+
+
+def nearest_python(script: Path) -> Runner | None:
+    if found := _of_project(script.parent):
+        return found
+    # Beside the script, an environment may have any name. A home folder holds other projects'.
+    beside = [] if script.parent == Path.home() else list(script.parent.glob("*/pyvenv.cfg"))
+    if len(beside) == 1:
+        return python_in(beside[0].parent)
+    return next(filter(None, map(_of_project, script.parents[1:])), None)
+
+
+def system_python() -> Runner:
+    # Windows has a python.exe that only opens its store.
+    folders = base_environment()["PATH"].split(os.pathsep)
+    path = os.pathsep.join(
+        each for each in folders if not each.rstrip("\\").endswith("WindowsApps")
+    )
+    names = ("python", "py") if sys.platform == "win32" else ("python3", "python")
+    found = (shutil.which(name, path=path) for name in names)
+    if python := next(filter(None, found), None) or own_python():
+        return Runner(f"Python from {short(python)}", (python,))
+    raise InputError("Python is not installed; install it from python.org, or choose one")
+
+
+def python_for(script: Path) -> Runner:
+    with script.open("rb") as file:
+        lists_its_needs = re.search(rb"(?m)^# /// script\r?$", file.read(4096))
+    if lists_its_needs and (uv := find_program("uv", f"~/.local/bin/uv{_EXE}")):
+        return Runner("uv, with the packages that the script lists", (uv, "run", "--script"))
+    return nearest_python(script) or system_python()
+
+
+def need_package(python: Runner, package: str, folder: Path) -> None:
+    code = f"import importlib.util, sys; sys.exit(not importlib.util.find_spec('{package}'))"
+    if ask([*python.command, "-c", code], folder, python.variables) is None:
+        raise InputError(f"{python.words} lacks {package}; install it there: pip install {package}")

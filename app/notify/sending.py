@@ -1,0 +1,50 @@
+"""Sending one alert through apprise."""
+
+import logging
+import re
+from urllib.parse import parse_qsl, quote, urlsplit
+
+from ...models.addresses import filled, service_of
+from ...models.alert import Alert
+from ...models.document import Connection
+from ...models.errors import InputError
+from ..secrets import masked, open_connection
+
+_SECONDS_TO_SEND = 60
+_IS_GOOD_NEWS = ("succeeded", "recovered")
+
+
+def _for_apprise(address: str) -> str:
+    """It knows the addresses of Slack and Teams. Any other web address gets JSON."""
+    if service_of(address) != "webhook" or not re.match(r"https?://", address, re.IGNORECASE):
+        return address
+    url = urlsplit(address)
+    # Without the dash, apprise would take a parameter for an option of its own.
+    pairs = parse_qsl(url.query, keep_blank_values=True)
+    query = "&".join(f"-{quote(key, safe='')}={quote(value, safe='')}" for key, value in pairs)
+    return f"json{url.scheme[4:]}://{url.netloc}{url.path}?{query}"
+
+
+def send(
+    alert: Alert, connection: Connection | None, unsaved: dict[str, str] | None = None
+) -> None:
+    """May be slow. Raises InputError with the cause, which holds no secret."""
+    import apprise
+
+    values, secrets = unsaved or {}, [*(unsaved or {}).values()]
+    if alert.connection and not unsaved:
+        values, secrets = open_connection(alert.connection, connection, alert.environment)
+    logging.getLogger(apprise.LOGGER_NAME).propagate = False  # It may log an address.
+    sender = apprise.Apprise(asset=apprise.AppriseAsset(app_id="Tickwell", app_desc="Tickwell"))
+    if not sender.add(_for_apprise(filled(alert.to, values))):
+        raise InputError("that is not an address that can be sent to; check how it is written")
+    result = sender.notify(
+        masked(alert.body or alert.title, secrets),
+        masked(alert.title, secrets),
+        "success" if alert.topic in _IS_GOOD_NEWS else "failure",
+        apprise.NotifyFormat.TEXT,
+        timeout=_SECONDS_TO_SEND,
+    )
+    if not result:
+        said = [entry.message for entry in result.logs()]
+        raise InputError(masked(said[0] if said else "the server did not take it", secrets))

@@ -1,0 +1,137 @@
+"""Connections, and secrets in the keyring."""
+
+import sys
+
+import click
+from msgspec.structs import replace
+
+from ...app.actions import secrets
+from ...models.document import Connection, Side
+from ...models.errors import InputError
+from ...models.references import need
+from ...models.workflow import Environment
+from .common import (
+    confirm,
+    json_option,
+    open_store,
+    print_json,
+    print_table,
+    read_values,
+    yes_option,
+)
+
+_side_option = click.option(
+    "--environment",
+    type=click.Choice(secrets.ENVIRONMENTS, case_sensitive=False),
+    default="production",
+    help="The side; production by default.",
+)
+_instance_option = click.option(
+    "--instance", help="OWNER is a workflow, and NAME an encrypted property of this instance."
+)
+
+
+@click.group()
+def connection() -> None:
+    """Named sets of variables and secrets."""
+
+
+@connection.command("list")
+@json_option
+def list_connections(as_json: bool) -> None:
+    """Every connection's variables, and where each secret is kept."""
+    rows = []
+    for each in open_store().shelf.all(Connection):
+        for environment in secrets.ENVIRONMENTS:
+            side = each.side(environment) or Side()
+            found = [(name, "variable", value) for name, value in side.variables.items()]
+            found += [(name, "secret in the keyring", "") for name in side.secrets]
+            found += [(name, f"secret from {v}", "") for name, v in side.secrets_from_env.items()]
+            rows += [(each.name, environment, *row) for row in found]
+    headings = "connection", "environment", "name", "kind", "value"
+    if as_json:
+        print_json([dict(zip(headings, row, strict=True)) for row in rows])
+    else:
+        print_table([heading.title() for heading in headings], rows)
+
+
+@connection.command("set")
+@click.argument("name")
+@click.argument("pairs", metavar="[VARIABLE=VALUE]...", nargs=-1)
+@click.option("--from-env", multiple=True, metavar="SECRET=VARIABLE", help="Read a secret from it.")
+@click.option("--remove", multiple=True, metavar="VARIABLE")
+@_side_option
+def set_connection(
+    name: str,
+    pairs: tuple[str, ...],
+    from_env: tuple[str, ...],
+    remove: tuple[str, ...],
+    environment: Environment,
+) -> None:
+    """Make a connection, or change its variables."""
+    store = open_store()
+    old = store.shelf.find(Connection, name)
+    side = (old and old.side(environment)) or Side()
+    variables, sources = read_values(pairs, ""), read_values(from_env, "--from-env")
+    for key in remove:
+        if secrets.without(side, key) == side:
+            raise InputError(f'"{name}" has no {key}', "--remove")
+    for key in (*variables, *sources, *remove):
+        side = secrets.without(side, key)
+    side = replace(
+        side, variables=side.variables | variables, secrets_from_env=side.secrets_from_env | sources
+    )
+    changed = replace(old or Connection(name=name), **{environment: side})
+    secrets.save_connection(store, changed, name if old else "")
+    click.echo(f'The connection "{name}" is saved.')
+
+
+@connection.command()
+@click.argument("name")
+@yes_option
+def delete(name: str, yes: bool) -> None:
+    """Delete a connection that is not in use, with its secrets."""
+    store = open_store()
+    need(store.shelf, Connection, name)
+    confirm(f'Delete "{name}" and its secrets?', yes)
+    secrets.delete_connection(store, name)
+    click.echo(f'The connection "{name}" is deleted.')
+
+
+@click.group()
+def secret() -> None:
+    """Secrets, which are kept in the system's keyring."""
+
+
+@secret.command("set")
+@click.argument("owner")
+@click.argument("name")
+@_side_option
+@_instance_option
+def set_secret(owner: str, name: str, environment: Environment, instance: str | None) -> None:
+    """Keep a secret of the connection OWNER. Its value is asked for, or read from standard input."""
+    store = open_store()
+    if sys.stdin.isatty():
+        value = click.prompt(name, hide_input=True)
+    else:
+        value = sys.stdin.read().removesuffix("\n")
+    if instance:
+        secrets.set_instance_secret(store, store.workflows.named(owner).id, instance, name, value)
+    else:
+        secrets.set_secret(store, owner, environment, name, value)
+    click.echo(f"{name} is in the keyring.")
+
+
+@secret.command()
+@click.argument("owner")
+@click.argument("name")
+@_side_option
+@_instance_option
+def remove(owner: str, name: str, environment: Environment, instance: str | None) -> None:
+    """Take a secret out of the connection OWNER, and out of the keyring."""
+    store = open_store()
+    if instance:
+        secrets.remove_instance_secret(store, store.workflows.named(owner).id, instance, name)
+    else:
+        secrets.remove_secret(store, owner, environment, name)
+    click.echo(f"{name} is removed.")

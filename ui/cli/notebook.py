@@ -1,0 +1,14 @@
+"""What a notebook job runs. It is a command so that a bundle, which has no Python, can run it."""
+
+from pathlib import Path
+
+import click
+
+
+@click.command("run-notebook", hidden=True)
+@click.argument("plan", type=Path)
+@click.pass_context
+def run_notebook(context: click.Context, plan: Path) -> None:
+    from ...app.launch.papermilling import run_notebook
+
+    context.exit(run_notebook(plan))

@@ -1,0 +1,163 @@
+"""The Connections page: named sets of variables and secrets."""
+
+from functools import partial
+
+from ....app.actions import secrets
+from ....app.actions.secrets import Place
+from ....app.store.store import Store
+from ....models.document import Connection, Side
+from ....models.errors import InputError
+from ....models.spelling import counted
+from ....models.workflow import Environment
+from ..backend import Backend, error_words
+from ..page import Page, Shell
+from ..widgets.basics import Card, Label, boxed, button, column, row, scrolled
+from ..widgets.dialogs import ask
+from ..widgets.inputs import Trimmed
+from ..widgets.shelf_list import ShelfList
+from .side import SideCard
+
+_WHAT_THEY_ARE = (
+    "A connection holds the variables and secrets for a database, a cloud or a mail server. "
+    "Jobs that name it get them as environment variables. Secrets stay in the system's keyring."
+)
+
+
+class ConnectionsPage(Page):
+    def __init__(self, backend: Backend, shell: Shell) -> None:
+        super().__init__(backend, shell, "Connections")
+        self._opened: Connection | None = None  # As saved; a new one has no name.
+        self._is_edited = False
+        self.new = button("New connection", self._start_new, "primary")
+        self.bar.addWidget(self.new)
+        self.list = ShelfList("List of connections")
+        self.name, self.users = Trimmed("Name", "Warehouse"), Label("", "muted", wrap=True)
+        self.sides: dict[Environment, SideCard] = {
+            "production": SideCard("Production", "What runs get, unless they are in Staging."),
+            "staging": SideCard("Staging", "For trying a workflow that is promoted by hand."),
+        }
+        self.error = Label("", "error", wrap=True)
+        self.delete = button("Delete", self._delete, "danger")
+        self.save = button("Save", self._save, "primary")
+        cards = column(Card("Name", self.name, self.users), *self.sides.values(), None, spacing=11)
+        form = column(scrolled(cards), self.error, row(self.delete, None, self.save))
+        both = row(Card("", self.list), form, spacing=11)
+        both.setStretch(1, 1)
+        self.filled = boxed(both)
+        self.empty = Card("No connection yet", Label(_WHAT_THEY_ARE, "muted", wrap=True), None)
+        for each in (self.filled, self.empty):
+            self.body.addWidget(each, 1)
+        self.list.chosen.connect(self._choose)
+        for each in (self.name, *self.sides.values()):
+            each.edited.connect(partial(self._set_edited, True))
+
+    def _set_edited(self, is_edited: bool) -> None:
+        self._is_edited = is_edited
+        self.save.setEnabled(is_edited)
+        self.error.hide()
+
+    def refresh(self) -> None:
+        store, opened = self.backend.store, self._opened
+        saved = {each.name: each for each in store.shelf.all(Connection)}
+        if not self._is_edited and (opened is None or opened.name):
+            current = saved.get(opened.name if opened else "") or next(iter(saved.values()), None)
+            if current != opened:
+                self._open(current)
+        name = self._opened.name if self._opened else ""
+        self.list.show_names({each: each for each in saved}, name)
+        count = store.workflows.user_counts(Connection).get(name, 0)
+        unused = "No workflow uses it yet. Choose it for a job, in the editor."
+        self.users.setText(f"Used by {counted(count, 'workflow')}." if count else unused)
+        self.filled.setVisible(self._opened is not None)
+        self.empty.setVisible(self._opened is None)
+        self.delete.setText("Delete" if name else "Cancel")
+        for each in (self.new, self.name, self.delete, *self.sides.values()):
+            each.setEnabled(store.writable)
+
+    def _open(self, connection: Connection | None) -> None:
+        self._opened = connection
+        if connection is None:
+            return
+        self.name.set_value(connection.name)
+        self._show_sides(connection, None)
+        self._set_edited(False)
+        if connection.name:
+            self.backend.in_background(
+                lambda _: set(secrets.kept_secrets(connection)),
+                lambda kept: self._is_edited or self._show_sides(connection, kept),
+                self._refused,
+                owner=self,
+            )
+
+    def _show_sides(self, connection: Connection, kept: set[Place] | None) -> None:
+        """Until the keyring answers, every secret is taken to be in it."""
+        for environment, card in self.sides.items() if connection is self._opened else ():
+            side = connection.side(environment)
+            listed = set(side.secrets) if side else set()
+            there = {name for name in listed if kept is None or (environment, name) in kept}
+            if kept is None or there != listed:
+                card.set_side(side, there)
+
+    def _choose(self, name: str) -> None:
+        if self.may_leave():
+            self._open(self.backend.store.shelf.find(Connection, name))
+        self.refresh()
+
+    def _start_new(self) -> None:
+        if self.may_leave():
+            self._open(Connection(name="", production=Side()))
+            self.refresh()
+            self.sides["production"].rows.add()
+            self._set_edited(False)
+            self.name.setFocus()
+
+    def may_leave(self) -> bool:
+        title = "Discard your changes to this connection?"
+        if self._is_edited and not ask(self, title, "", "Discard", cancel="Keep editing"):
+            return False
+        if self._is_edited:
+            self._open(self._opened if self._opened and self._opened.name else None)
+            self._set_edited(False)
+        return True
+
+    def _save(self) -> None:
+        assert self._opened
+        old_name = self._opened.name
+        try:
+            sides = {environment: card.side() for environment, card in self.sides.items()}
+            rows = [(e, each) for e, card in self.sides.items() for each in card.settings("secret")]
+        except InputError as error:
+            return self._refused(error)
+        connection = Connection(name=self.name.value(), **sides)
+        typed: dict[Place, str] = {(e, each.name): each.text for e, each in rows if each.text}
+        renamed: dict[Place, str] = {
+            (e, each.name): each.kept_as for e, each in rows if each.kept_as
+        }
+
+        def save(store: Store) -> None:
+            secrets.save_connection(store, connection, old_name, typed, renamed)
+
+        def done(_: None) -> None:
+            self._open(connection)
+            self.refresh()
+            self.shell.say(f'"{connection.name}" is saved.')
+
+        self.save.setEnabled(False)
+        self.backend.in_background(save, done, self._refused, owner=self)
+
+    def _refused(self, error: Exception) -> None:
+        self.save.setEnabled(self._is_edited)
+        self.error.show_text(error_words(error))
+
+    def _delete(self) -> None:
+        def done(_: None) -> None:
+            self._set_edited(False)
+            self._open(None)
+            self.refresh()
+
+        name = self._opened.name if self._opened else ""
+        if not name:
+            done(None)
+        elif ask(self, f'Delete "{name}"?', "Its secrets leave the keyring with it.", "Delete"):
+            work = partial(secrets.delete_connection, name=name)
+            self.backend.in_background(work, done, self._refused, owner=self)

@@ -1,0 +1,167 @@
+"""One address for notifications. A password or a token that is typed goes to the keyring."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from ....app.actions.alerts import TEST_BODY, TEST_TITLE, send_test
+from ....app.actions.secrets import keep_in_a_connection
+from ....app.store.store import Store
+from ....models import addresses
+from ....models.addresses import SECRET_NAMES, SERVICE_WORDS, TOPIC_WORDS, Mail
+from ....models.document import Connection
+from ....models.errors import InputError
+from ....models.workflow import DESKTOP, Environment, Notify
+from ..backend import Backend
+from ..widgets.basics import Label, boxed
+from ..widgets.dialogs import Dialog, FormLayout
+from ..widgets.inputs import Choice, Suggested, Text, Tick, Trimmed
+from ..widgets.rows import Record
+from ..widgets.segments import Segments
+
+_SECURITY = {"starttls": "STARTTLS (port 587)", "ssl": "TLS (port 465)", "insecure": "None"}
+_HINTS = {
+    "slack": "Paste the address of a Slack incoming webhook.",
+    "teams": "Paste the address of a Teams workflow that posts when a webhook request arrives.",
+    "webhook": "It is sent JSON with a title, a message and a type.",
+    "other": "Any address that the apprise library knows.",
+}
+_Typed = tuple[Notify, dict[str, str]]  # With the secret that is not in the keyring yet.
+
+
+class AddressDialog(Dialog):
+    chosen = Signal(object)
+
+    def __init__(
+        self, backend: Backend, parent: QWidget, entry: Notify | None, environment: Environment
+    ) -> None:
+        self._entry = entry = entry or Notify(to="")
+        self._is_desktop = entry.to == DESKTOP
+        super().__init__(parent, "On this desktop" if self._is_desktop else "Notify by", 560)
+        self.backend, self._environment = backend, environment
+        services = {key: words for key, words in SERVICE_WORDS.items() if key != "desktop"}
+        self.service = Segments("Service", services)
+        self.mail, self.link = self._mail_form(), self._link_form()
+        for each in (self.service, self.mail, self.link):
+            self.body.addWidget(each)
+        self.topics = {topic: Tick(words) for topic, words in TOPIC_WORDS.items()}
+        grid = QGridLayout()
+        for number, (topic, tick) in enumerate(self.topics.items()):
+            tick.set_value(topic in entry.on)
+            grid.addWidget(tick, *divmod(number, 4))
+        self.body.addWidget(Label("When a run is", "muted"))
+        self.body.addLayout(grid)
+        self.body.addStretch(1)
+        self.result_words = Label("", "muted")
+        self.test = self.add_button("Send test", lambda: self._attempt(self._test))
+        self.buttons.insertWidget(0, self.test)
+        self.buttons.insertWidget(1, self.result_words)
+        self.add_button("Cancel", self.reject)
+        self.add_button("OK", lambda: self._attempt(self._keep), "primary")
+        self.service.chosen.connect(self._show_service)
+        self._load(entry)
+
+    def _mail_form(self) -> Record:
+        fields = {
+            "To": (to := Trimmed("To", "team@example.org")),
+            "From": (sender := Trimmed("From", "reports@example.org")),
+            "Mail server": (server := Trimmed("Mail server", "smtp.example.org:587")),
+            "Security": (security := Choice("Security", _SECURITY)),
+            "User name": (user := Trimmed("User name", "If the server asks for one")),
+            "Password": Text("Password", "Goes to the keyring"),
+        }
+        self.password = fields["Password"]
+        self.password.setEchoMode(Text.EchoMode.Password)
+        record = Record(to=to, sender=sender, server=server, security=security, user=user)
+        record.setLayout(form := FormLayout())
+        for caption, control in fields.items():
+            form.add(caption, control)
+        return record
+
+    def _link_form(self) -> QWidget:
+        self.address, self.hint = Trimmed("Address", "https://"), Label("", "muted", wrap=True)
+        shelf, unused = self.backend.store.shelf, "Only for a ${NAME} in the address"
+        self.connection = Suggested("Connection", unused, lambda: shelf.names(Connection))
+        form = FormLayout()
+        form.add("Address", self.address)
+        form.add("", self.hint)
+        form.add("Connection", self.connection)
+        return boxed(form)
+
+    def _load(self, entry: Notify) -> None:
+        mail, service = addresses.read_mail(entry.to), addresses.service_of(entry.to)
+        self.mail.set_value(mail or Mail())
+        if mail and mail.user:
+            self.password.setPlaceholderText("In the keyring; type to replace it")
+        if entry.to and not mail and not self._is_desktop:
+            self.service.set_value("other" if service == "email" else service)
+            self.address.set_value(entry.to)
+            self.connection.set_value(entry.connection)
+        self.service.setHidden(self._is_desktop)
+        self._show_service(self.service.value())
+
+    def _show_service(self, service: str) -> None:
+        self.mail.setVisible(service == "email" and not self._is_desktop)
+        self.link.setVisible(service != "email")
+        self.hint.setText(_HINTS.get(service, ""))
+        self.error.hide()
+
+    def _typed(self) -> _Typed:
+        entry = replace(self._entry, on=tuple(t for t, tick in self.topics.items() if tick.value()))
+        if self._is_desktop:
+            return entry, {}
+        if self.service.value() == "email":
+            mail: Mail = self.mail.value()
+            mail.check()
+            password, kept_in = self.password.value(), entry.connection if mail.user else ""
+            if bool(mail.user) != bool(password or kept_in):
+                raise InputError("give both the user name and the password, or neither")
+            unsaved = {SECRET_NAMES["email"]: password} if password else {}
+            return replace(entry, to=mail.address, connection=kept_in), unsaved
+        address = self.address.value()
+        if addresses.holds_credential(address) and "${" not in address:
+            name = SECRET_NAMES[addresses.service_of(address)]
+            return replace(entry, to=f"${{{name}}}"), {name: address}
+        entry = replace(entry, to=address, connection=self.connection.value())
+        addresses.check_notify(entry)
+        return entry, {}
+
+    def _attempt(self, act: Callable[[Notify, dict[str, str]], None]) -> None:
+        self.error.hide()
+        try:
+            act(*self._typed())
+        except InputError as error:
+            self.show_error(InputError(error.cause))
+
+    def _test(self, entry: Notify, unsaved: dict[str, str]) -> None:
+        if self._is_desktop:
+            return self.backend.alerted.emit(TEST_TITLE, TEST_BODY)
+
+        def finish(error: Exception | None) -> None:
+            self.test.setEnabled(True)
+            self.result_words.setText("Not sent." if error else "Sent.")
+            if error:
+                self.show_error(error)
+
+        environment = self._environment
+        self.test.setEnabled(False)
+        self.result_words.setText("Sending…")
+        self.backend.in_background(
+            lambda store: send_test(store, entry, environment, unsaved), finish, finish, owner=self
+        )
+
+    def _keep(self, entry: Notify, unsaved: dict[str, str]) -> None:
+        title = f"{SERVICE_WORDS[addresses.service_of(entry.to)]} alerts"
+
+        def keep(store: Store) -> Notify:
+            for name, value in unsaved.items():
+                return replace(entry, connection=keep_in_a_connection(store, title, name, value))
+            return entry
+
+        def done(kept: Notify) -> None:
+            self.chosen.emit(kept)
+            self.accept()
+
+        self.backend.in_background(keep, done, self.show_error, owner=self)
