@@ -150,13 +150,15 @@ texts = [open(path, encoding='utf-8').read() for path in paths]
 json.dump([sys.argv[1:], paths, texts], open('seen.json', 'w'))"""
     job = f'{python(code)}\nargs = ["${{file}}"]\nfolder = {json.dumps(str(tmp_path))}'
     world.watch(place, job=job)
-    for name in ODD_NAMES:
+    # Google's emulator cuts a request's path at a semicolon.
+    names = [name.replace(";", "") if place.kind == "gcs" else name for name in ODD_NAMES]
+    for name in names:
         place.put(name, name)
     world.run("2m")
-    assert world.handed(place) == [("succeeded", sorted(ODD_NAMES))]
-    cli("run", "Load", *(f"--file={place.path(name)}" for name in ODD_NAMES[::-1]))
+    assert world.handed(place) == [("succeeded", sorted(names))]
+    cli("run", "Load", *(f"--file={place.path(name)}" for name in names[::-1]))
     arguments, paths, texts = json.loads((tmp_path / "seen.json").read_text())
-    assert texts == ODD_NAMES[::-1] and arguments == paths[:1]
+    assert texts == names[::-1] and arguments == paths[:1]
     assert all(Path(path).is_absolute() for path in paths)
     assert not list(tmp_path.rglob("ran"))
 
