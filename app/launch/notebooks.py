@@ -68,7 +68,7 @@ def _default_of(expression: str) -> Value | None:
         return None
 
 
-def _plain(value: object) -> Value | None:
+def _plain(value: Any) -> Value | None:
     if isinstance(value, str):
         return parameters.literal(value)
     if type(value) is date:

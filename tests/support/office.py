@@ -9,6 +9,22 @@ from tickwell.app.actions.workflows import switch
 from .world import at
 
 WORKFLOWS = """
+[[calendars]]
+name = "Berlin office"
+base = "DE-BE"
+days_off = [{ date = 2027-12-24, name = "Christmas Eve" }, { date = 2027-12-31, name = "Year end" }]
+
+[[connections]]
+name = "Warehouse"
+production = { variables = { PGHOST = "db.example.org" }, secrets = ["PGPASSWORD"] }
+
+[[schedules]]
+name = "Month end"
+unit = "month"
+day = "3rd working"
+start = "07:00"
+calendar = "Berlin office"
+
 [[workflows]]
 name = "Warehouse refresh"
 first_run_by_hand = false
@@ -49,7 +65,7 @@ triggers = [{ schedule = { unit = "hour", frequency = 8, start = "02:30" } }]
 [[workflows]]
 name = "Month-end close"
 jobs = [{ command = "python close.py" }]
-triggers = [{ schedule = { unit = "month", day = "3rd working", start = "07:00" } }]
+triggers = [{ schedule = "Month end" }]
 
 [[workflows]]
 name = "Weekly forecast"

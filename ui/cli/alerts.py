@@ -6,7 +6,7 @@ from ...app.actions.alerts import discard_undelivered, retry_undelivered, send_t
 from ...models.addresses import address_words
 from ...models.errors import InputError, within
 from ...models.spelling import counted
-from ...models.workflow import DESKTOP
+from ...models.workflow import DESKTOP, Environment, Notify
 from .common import (
     confirm,
     iso,
@@ -52,7 +52,7 @@ def alerts(context: click.Context, as_json: bool) -> None:
 def test(name: str) -> None:
     """Send a test to each address of a workflow."""
     store = open_store()
-    entries = {
+    entries: dict[tuple[str, str, Environment], Notify] = {
         (entry.to, entry.connection, trigger.environment): entry
         for trigger in store.workflows.named(name).workflow.triggers
         for entry in trigger.notify

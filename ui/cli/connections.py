@@ -109,7 +109,7 @@ def secret() -> None:
 @_side_option
 @_instance_option
 def set_secret(owner: str, name: str, environment: Environment, instance: str | None) -> None:
-    """Keep a secret of the connection OWNER. Its value is asked for, or read from standard input."""
+    """Keep a secret of the connection OWNER. Its value is asked for, or piped in."""
     store = open_store()
     if sys.stdin.isatty():
         value = click.prompt(name, hide_input=True)

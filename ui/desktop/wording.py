@@ -25,6 +25,11 @@ def time_words(moment: datetime) -> str:
     return system_clock()(time(moment.hour, moment.minute))
 
 
+def widest_time() -> str:
+    """For sizing a column."""
+    return system_clock()(time(22))
+
+
 def day_words(moment: datetime, now: datetime) -> str:
     """Today, Tomorrow, Yesterday, Thu 18 Mar; with the year when it is far off."""
     day, today = local(moment).date(), local(now).date()

@@ -48,10 +48,10 @@ def _occurrences(text: str, this_year: int) -> Any:
     if not calendars:
         raise ValueError("it ends before END:VCALENDAR")
     for calendar in calendars:
-        starts = []
-        for event in calendar.walk("VEVENT"):
+        listed: list[Any] = calendar.walk("VEVENT")
+        for event in listed:
             _check(event)
-            starts.append(event["DTSTART"].dt.year)
+        starts = [event["DTSTART"].dt.year for event in listed]
         query = recurring_ical_events.of(calendar)
         end = max(this_year + YEARS_AHEAD, *starts, 0) + 1
         # A decade at a time, so that the limit on dates stops a huge one early.

@@ -30,7 +30,7 @@ class YearView(QWidget):
         layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setHorizontalSpacing(16)
-        layout.setVerticalSpacing(4)
+        layout.setVerticalSpacing(10)
         for number, (name, grid) in enumerate(zip(MONTHS, self.months, strict=True)):
             layout.addLayout(column(Label(name, "heading"), grid, spacing=1), *divmod(number, 4))
             grid.picked.connect(self.picked)

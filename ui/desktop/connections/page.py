@@ -15,7 +15,7 @@ from ..widgets.basics import Card, Label, boxed, button, column, row, scrolled
 from ..widgets.dialogs import ask
 from ..widgets.inputs import Trimmed
 from ..widgets.shelf_list import ShelfList
-from .side import SideCard
+from .side import Setting, SideCard
 
 _WHAT_THEY_ARE = (
     "A connection holds the variables and secrets for a database, a cloud or a mail server. "
@@ -125,7 +125,9 @@ class ConnectionsPage(Page):
         old_name = self._opened.name
         try:
             sides = {environment: card.side() for environment, card in self.sides.items()}
-            rows = [(e, each) for e, card in self.sides.items() for each in card.settings("secret")]
+            rows: list[tuple[Environment, Setting]] = [
+                (e, each) for e, card in self.sides.items() for each in card.settings("secret")
+            ]
         except InputError as error:
             return self._refused(error)
         connection = Connection(name=self.name.value(), **sides)

@@ -40,7 +40,8 @@ class AddressDialog(Dialog):
         self._entry = entry = entry or Notify(to="")
         self._is_desktop = entry.to == DESKTOP
         super().__init__(parent, "On this desktop" if self._is_desktop else "Notify by", 560)
-        self.backend, self._environment = backend, environment
+        self.backend = backend
+        self._environment: Environment = environment
         services = {key: words for key, words in SERVICE_WORDS.items() if key != "desktop"}
         self.service = Segments("Service", services)
         self.mail, self.link = self._mail_form(), self._link_form()
@@ -145,7 +146,7 @@ class AddressDialog(Dialog):
             if error:
                 self.show_error(error)
 
-        environment = self._environment
+        environment: Environment = self._environment
         self.test.setEnabled(False)
         self.result_words.setText("Sending…")
         self.backend.in_background(

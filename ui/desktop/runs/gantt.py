@@ -36,7 +36,7 @@ class _Jobs(QAbstractTableModel):
         self.account: Account
         self.jobs: list[JobRun] = []
         self.now: datetime
-        self.span: Span
+        self.drawn: Span
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:
         return 0 if parent.isValid() else len(self.jobs)
@@ -100,7 +100,7 @@ class _Painter(QStyledItemDelegate):
             painter.drawRoundedRect(bar(box, span.start, span.end), 3, 3)
         painter.setPen(colour("text"))
         for key, moment in deadlines(rows.account.run, job).items():
-            if 0 <= rows.span.share(moment) <= 1:
+            if 0 <= rows.drawn.share(moment) <= 1:
                 place = QRectF(bar(box, moment, moment).left() - 10, box.top(), 20, box.height())
                 painter.drawText(place, Qt.AlignmentFlag.AlignCenter, SIGNS[key])
 
@@ -125,7 +125,7 @@ class Gantt(Rows):
         if is_other := names != [job.name for job in rows.jobs]:
             rows.beginResetModel()
         rows.account, rows.jobs, rows.now = account, account.jobs, now
-        rows.span = span_of(account, now)
+        rows.drawn = span_of(account, now)
         if is_other:
             rows.endResetModel()
             widest = metrics.horizontalAdvance(max(names, key=len, default="")[:40])
@@ -136,7 +136,7 @@ class Gantt(Rows):
         self.viewport().update()
 
     def span_words(self) -> str:
-        span = self.rows.span
+        span = self.rows.drawn
         first, last = (time_words(local(moment)) for moment in (span.start, span.end))
         length = span.end - span.start
         if length < timedelta(minutes=1):
@@ -145,7 +145,9 @@ class Gantt(Rows):
 
     def bar(self, box: QRect, start: datetime, end: datetime) -> QRectF:
         room = QRectF(box).adjusted(8, 0, -12, 0)
-        left, right = (room.left() + room.width() * self.rows.span.share(at) for at in (start, end))
+        left, right = (
+            room.left() + room.width() * self.rows.drawn.share(at) for at in (start, end)
+        )
         height = box.height() * 0.55
         return QRectF(left, room.center().y() - height / 2, max(right - left, 4), height)
 

@@ -1,6 +1,6 @@
 """The schedule form's own controls. Each emits `edited` only for the user's changes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from datetime import date
 from typing import cast
@@ -117,7 +117,7 @@ class WeekdayButtons(QWidget):
     def value(self) -> tuple[Weekday, ...]:
         return tuple(day for day in WEEKDAYS if self.days[day].isChecked())
 
-    def set_value(self, days: Iterable[Weekday]) -> None:
+    def set_value(self, days: Collection[Weekday]) -> None:
         for day, each in self.days.items():
             each.setChecked(day in days)
         self.shortcut.setText("Every day" if self.value() == WEEKDAYS[:5] else "Monday to Friday")

@@ -35,8 +35,8 @@ class SchedulesPage(Page):
         self.run_all = button("Run all now", self._run_all)
         self.delete = button("Delete", self._delete, "danger")
         self.offers = self.edit, self.switch, self.run_all, self.delete
-        hint = Label("A shared schedule times many workflows at once.", "muted")
-        self.body.addWidget(Card("", self.table, row(*self.offers, None, hint)), 1)
+        self.in_full = Label("", "muted", wrap=True)
+        self.body.addWidget(Card("", self.table, self.in_full, row(*self.offers, None)), 1)
         self.search.textChanged.connect(self.refresh)
         self.table.selectionModel().currentChanged.connect(self._show_offers)
         self.table.opened.connect(self._open)
@@ -70,6 +70,9 @@ class SchedulesPage(Page):
     def _show_offers(self) -> None:
         key = self.table.key
         is_on, may_change = self._state(key)
+        cells = () if key is None else self.table.rows.describe(key)[:2]
+        hint = "Choose a row. A shared schedule times many workflows at once."
+        self.in_full.setText(" · ".join(cell.text for cell in cells) or hint)
         self.edit.setText("Edit" if may_change or key is None else "View")
         self.edit.setEnabled(key is not None)
         self.switch.setText("Turn off" if is_on else "Turn on")

@@ -10,16 +10,16 @@ from ....models.rhythm import trigger_words
 from ....models.schedule import Schedule
 from ....models.words import schedule_words
 from ..widgets.lazy_table import Cell
-from ..wording import system_clock, when
+from ..wording import system_clock, when, widest_time
 
 Key = str | tuple[int, int]  # A shared schedule's name, or the ids of a workflow and its trigger.
 
-_A_TIME = "Wed 30 May 12:00 pm"
+_A_TIME = f"Wed 30 May {widest_time()}"
 COLUMNS = {
     "Used by": 3,
-    "When": 5,
+    "When": 6,
     "Zone": "Los Angeles",
-    "Status": "Finished  ",
+    "Status": "No firing  ",
     "Next, your time": _A_TIME,
     "Last": _A_TIME,
 }

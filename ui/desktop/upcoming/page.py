@@ -17,12 +17,12 @@ from ..widgets.basics import Card, Label, button, fill, row
 from ..widgets.lazy_table import Cell, LazyTable
 from ..widgets.month_grid import days_of_month, months_later
 from ..widgets.segments import Segments
-from ..wording import day_words, local, system_clock, time_words
+from ..wording import day_words, local, system_clock, time_words, widest_time
 from .grid import DayGrid
 
 _COLUMNS = {
-    "Day": "Wed 30 May 2000",
-    "Your time": "12:00 pm to 12:00 pm",
+    "Day": "Wed 30 May ",
+    "Your time": f"{widest_time()} to {widest_time()}",
     "Workflow": 3,
     "Schedule": 5,
     "Note": 3,
@@ -128,5 +128,5 @@ class UpcomingPage(Page):
             Cell(f"{at} to {time_words(local(entry.last))}" if many else at),
             Cell(self._name_of(entry.workflow_id)),
             Cell(schedule_words(entry.timetable, your_zone(), system_clock()), "muted"),
-            Cell(f"Held: {held.words}", "warn") if held else Cell(many, "muted"),
+            Cell(held.reason, "warn") if held else Cell(many, "muted"),
         ]

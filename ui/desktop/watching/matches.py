@@ -80,7 +80,7 @@ class MatchList(QWidget):
         super().__init__()
         self.backend = backend
         self._wanted: tuple[Watch, Environment] | None = None
-        self.saved = 0, 0  # The workflow and trigger that say what became of each file.
+        self.saved: tuple[int, int] = 0, 0  # The workflow and trigger whose files these are.
         self._asked = 0  # Only the latest request's answer is shown.
         self._unknown: UnknownHostKey | None = None
         self.status = Label("", "muted", wrap=True)
