@@ -1,8 +1,10 @@
 """PyInstaller's recipe for all three systems. bundle.py lays out what it reads."""
 
 import sys
+import tomllib
 from pathlib import Path
 
+from packaging.requirements import Requirement
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 source, version = Path(sys.argv[1]), sys.argv[2]
@@ -12,9 +14,9 @@ icon = icon and str(source / icon)
 # These import their parts by name, or read files of their own.
 WHOLE = """apprise chardet holidays jupyter_client keyring nbclient nbformat papermill
     rich tzdata wakepy zmq.backend""".split()
-# These are asked for their versions, or for their plug-ins.
-WITH_METADATA = "holidays jupyter_client keyring nbclient nbformat papermill tzdata".split()
-UNWANTED = "IPython hypothesis matplotlib numpy pandas pytest setuptools sqlalchemy tkinter".split()
+# Libraries would use these if they were there, and a developer may have them.
+UNWANTED = """IPython black hypothesis ipykernel matplotlib numpy pandas pytest setuptools
+    sqlalchemy tkinter""".split()
 
 # Pages and commands are imported by name too.
 modules = [
@@ -30,8 +32,11 @@ data = [
 for package in WHOLE:
     modules += collect_submodules(package, lambda name: ".tests" not in name, on_error="ignore")
     data += collect_data_files(package, excludes=["**/tests"])
-for package in WITH_METADATA:
-    data += copy_metadata(package)
+# Libraries are asked for their versions, and for their plug-ins.
+project = tomllib.loads(Path(SPECPATH, "..", "pyproject.toml").read_text("utf-8"))["project"]
+for library in map(Requirement, project["dependencies"]):
+    if not library.marker or library.marker.evaluate():
+        data += copy_metadata(library.name, recursive=True)
 
 found = Analysis(
     [str(Path(SPECPATH) / "frozen_main.py")],

@@ -1,0 +1,95 @@
+"""The bundles, each built once and installed as its user would."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from support import CACHE, ROOT
+from support.installed import WINE_PYTHON, succeed
+from support.servers import from_pypi
+
+BUNDLE = ROOT / "packaging" / "bundle.py"
+
+
+class Bundle(NamedTuple):
+    folder: Path
+    command: list
+    window: list
+    variables: dict  # With no Python on the PATH, on Windows.
+    python: Path  # The user's own, which has ipykernel.
+    with_python: dict
+
+
+@pytest.fixture(scope="session")
+def screen():
+    with subprocess.Popen(
+        ["Xvfb", "-displayfd", "1", "-screen", "0", "1440x900x24"], stdout=subprocess.PIPE
+    ) as server:
+        yield f":{int(server.stdout.readline())}"
+        server.terminate()
+
+
+@pytest.fixture(scope="session")
+def linux_bundle(tmp_path_factory, screen):
+    output = tmp_path_factory.mktemp("linux")
+    succeed(sys.executable, BUNDLE, "--output", output)
+    folder = (output / "Tickwell").rename(output / "My Tickwell 東京")
+    python = from_pypi("jupyter-kernel", "ipykernel").with_name("python3")
+    yield Bundle(
+        folder,
+        [folder / "tickwell"],
+        [folder / "tickwell-window"],
+        {"PATH": "/usr/bin:/bin", "SHELL": "", "DISPLAY": screen, "QT_QPA_PLATFORM": "xcb"},
+        python,
+        {"PATH": f"{python.parent}:/usr/bin:/bin"},
+    )
+    shutil.rmtree(output)
+
+
+@pytest.fixture(scope="session")
+def wine(tmp_path_factory, screen):
+    """Variables for a Windows of its own. It is kept going, which saves seconds on each command."""
+    succeed(*WINE_PYTHON, "-V")
+    prefix = tmp_path_factory.mktemp("wine") / "prefix"
+    in_use = shutil.ignore_patterns("users")
+    shutil.copytree(CACHE / "wine" / "prefix", prefix, symlinks=True, ignore=in_use)
+    variables = {"WINEPREFIX": str(prefix), "WINEDEBUG": "-all", "DISPLAY": screen}
+    variables |= {"WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,winedbg.exe="}
+    variables |= {"LC_ALL": "C.UTF-8"}
+    env = os.environ | variables
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(["wine", "cmd"], env=env, **pipes) as prompt:
+        prompt.stdout.readline()
+        yield variables
+    subprocess.run(["wineserver", "--kill"], env=env)
+    shutil.rmtree(prefix, ignore_errors=True)
+
+
+@pytest.fixture(scope="session")
+def installer(tmp_path_factory):
+    output = tmp_path_factory.mktemp("windows")
+    succeed(*WINE_PYTHON, BUNDLE, "--no-installer", "--output", output)
+    succeed(sys.executable, BUNDLE, "--only-installer", "--output", output)
+    [made] = output.glob("Tickwell-*-setup.exe")
+    yield made
+    shutil.rmtree(output)
+
+
+@pytest.fixture(scope="session")
+def windows_bundle(installer, wine):
+    succeed("wine", installer, "/S", env=os.environ | wine)
+    [folder] = Path(wine["WINEPREFIX"]).glob("drive_c/users/*/AppData/Local/Programs/Tickwell")
+    python = CACHE / "wine" / "python" / "python.exe"
+    return Bundle(
+        folder,
+        ["wine", folder / "tickwell.exe"],
+        ["wine", folder / "tickwell-window.exe"],
+        wine,
+        python,
+        {"WINEPATH": f"Z:{python.parent};Z:{python.parent}/Library/bin"},
+    )
