@@ -142,7 +142,7 @@ def spellings(secrets: Iterable[str]) -> list[str]:
     for secret in secrets:
         text = secret.encode(errors="replace").decode()
         found |= {text, text.strip(), quote(text), quote(text, safe=""), quote_plus(text)}
-        found |= {json.dumps(text)[1:-1], repr(text)[1:-1]}
+        found |= {json.dumps(text)[1:-1], repr(text)[1:-1], text.replace("'", "'\\''")}
         lines = map(str.strip, text.splitlines())
         found |= {line for line in lines if len(line) >= _SHORTEST_LINE_MASKED}
     return sorted(filter(None, found), key=len, reverse=True)

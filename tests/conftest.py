@@ -9,6 +9,7 @@ import pytest
 from hypothesis import settings
 
 from support.command_line import CommandLine
+from support.keyring_service import real_keyring  # noqa: F401
 from support.login import own_login_items  # noqa: F401
 from support.world import FakeClock, World
 from tickwell.app import clock as computer_clock

@@ -29,8 +29,10 @@ class Prepared(Struct, kw_only=True):
 
     @property
     def shown(self) -> str:
-        line = self.arguments if isinstance(self.arguments, str) else join_words(self.arguments)
-        return masked(line, self.secrets)
+        if isinstance(self.arguments, str):
+            return masked(self.arguments, self.secrets)
+        # Before the quoting, which would disguise a secret.
+        return join_words([masked(word, self.secrets) for word in self.arguments])
 
 
 def _own_variables(order: Order, log: Path) -> dict[str, str]:

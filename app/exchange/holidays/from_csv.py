@@ -55,6 +55,7 @@ class _Table:
         self.rows = _rows(text, separator, MOST_DAYS + 50)
         if len(self.rows) > MOST_DAYS:
             raise InputError(f"holds more than the limit of {MOST_DAYS:,} dates")
+        self.has_headings = False
         self.headings = self._take_headings()
         self.first, self.last, self.others = self._date_columns()
         self.name = self._name_column()
@@ -71,10 +72,11 @@ class _Table:
             if any(map(_DATE_HEADING.fullmatch, headings)) and not self._dates_in([row]):
                 if self._dates_in(self.rows[:number]).total() > 1:
                     break
-                self.rows = self.rows[number + 1 :]
+                self.rows, self.has_headings = self.rows[number + 1 :], True
                 return headings
         first = next((n for n, row in enumerate(self.rows) if self._dates_in([row])), 0)
-        return [cell.lower() for cell in self.rows[first - 1][1]] if first else []
+        above = [cell.lower() for cell in self.rows[first - 1][1]] if first else []
+        return [] if re.search(r"\d", "".join(above)) else above
 
     def _date_columns(self) -> tuple[int, int | None, list[int]]:
         counts = self._dates_in(self.rows[:200])
@@ -121,11 +123,14 @@ def read_csv(text: str, this_year: int, order: Order | None) -> Events:
         written = _cell(cells, table.first)
         if table.read(written) is None:
             is_a_remark = sum(map(bool, cells)) == 1 and len(re.findall(r"\d+", "".join(cells))) < 2
-            if is_a_remark or not (events.dates or re.search(r"^\d.*\d{4}", written)):
+            if [cell.lower() for cell in cells] == table.headings:
+                continue
+            is_a_title = not (
+                events.dates or table.has_headings or re.match(r"\d+\W+\w+\W+\d", written)
+            )
+            if is_a_remark or is_a_title:
                 if events.dates:
                     events.warnings.append(f"Line {line} has no date, and was passed over.")
-                continue
-            if [cell.lower() for cell in cells] == table.headings:
                 continue
         with within(f"line {line}"):
             spans = [(written, _cell(cells, table.last) or written)]

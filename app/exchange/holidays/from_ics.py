@@ -51,6 +51,9 @@ def _occurrences(text: str, this_year: int) -> Any:
         listed: list[Any] = calendar.walk("VEVENT")
         for event in listed:
             _check(event)
+        names = {event.get("UID"): event["SUMMARY"] for event in listed if "SUMMARY" in event}
+        for event in (each for each in listed if "RECURRENCE-ID" in each):
+            event.setdefault("SUMMARY", names.get(event.get("UID"), ""))
         starts = [event["DTSTART"].dt.year for event in listed]
         query = recurring_ical_events.of(calendar)
         end = max(this_year + YEARS_AHEAD, *starts, 0) + 1

@@ -1,0 +1,114 @@
+from datetime import datetime, timedelta
+
+import pytest
+
+from support import eventually
+from support.definitions import python, workflow
+from support.receivers import mail_server, webhook
+from support.servers import LOOPBACK, free_port, silent_server
+from support.world import BERLIN, load
+from tickwell.app.actions.alerts import send_test
+from tickwell.app.notify.courier import Courier, deliver
+from tickwell.models.addresses import Mail
+from tickwell.models.errors import InputError
+from tickwell.models.workflow import Notify
+
+FAILS = python("raise SystemExit('no <b>rows</b> in Zürich')")
+
+
+def soon():
+    return f'{{ at = "{datetime.now(BERLIN) + timedelta(seconds=3):%Y-%m-%dT%H:%M:%S}" }}'
+
+
+def mail_to(port, user=""):
+    fields = {"to": "team@example.org", "sender": "me@example.org", "security": "insecure"}
+    return Mail(server=f"{LOOPBACK}:{port}", user=user, **fields).address
+
+
+def notifying(*addresses):
+    return "notify = [" + ", ".join(f'{{ to = "{each}" }}' for each in addresses) + "]"
+
+
+def test_a_failure_reaches_mail_and_a_webhook_though_another_server_hangs(cli, store):
+    mail_port, hook_port = free_port(), free_port()
+    with mail_server(mail_port) as mail, webhook(hook_port) as calls, silent_server() as silent:
+        cli.serve()
+        hook = f"http://{LOOPBACK}:{hook_port}/hooks/a?format=x"
+        hangs = f"http://{LOOPBACK}:{silent.getsockname()[1]}/"
+        load(store, workflow(soon(), job=FAILS, trigger=notifying(hangs, mail_to(mail_port), hook)))
+        eventually(lambda: mail and calls)
+    assert (mail[0]["To"], mail[0]["Subject"]) == ("team@example.org", "Report failed")
+    assert "no <b>rows</b> in Zürich" in mail[0].get_body(("plain",)).get_content()
+    assert "<b>rows" not in mail[0].get_body().get_content().replace("no <b>rows</b> in", "")
+    path, sent = calls[0]
+    assert (path, sent["title"], sent["type"]) == ("/hooks/a?format=x", "Report failed", "failure")
+    assert "no <b>rows</b> in Zürich" in sent["message"]
+
+
+def test_with_the_server_down_runs_go_on_and_the_alert_follows_later(cli, store):
+    port = free_port()
+    cli.serve()
+    load(store, workflow(soon(), job=FAILS, trigger=notifying(mail_to(port))))
+    (waiting,) = eventually(lambda: cli.json("alerts"))
+    assert (waiting["title"], waiting["to"]) == ("Report failed", "Email to team@example.org")
+    load(store, workflow(soon(), "Next", job=python("")))
+    eventually(lambda: store.history.page()[0].run.status == "succeeded")
+    with mail_server(port) as mail:
+        eventually(lambda: mail and not store.alerts.all())
+    assert [each["Subject"] for each in mail] == ["Report failed"]
+
+
+def test_alerts_that_waited_arrive_in_order_and_tries_grow_further_apart(world):
+    port = free_port()
+    world.load(workflow(top="ignore_error = true", trigger=notifying(f"json://{LOOPBACK}:{port}")))
+    for code in (1, 0):
+        world.jobs.behave = lambda order, code=code: (1, code)
+        world.run("1d")
+
+    def due():
+        return [alert for alert in world.store.alerts.due(world.clock()) if alert.to != "desktop"]
+
+    for seconds in (10, 20, 40):
+        deliver(world.store, due())
+        world.clock.now += timedelta(seconds=seconds - 1)
+        assert not due()
+        world.clock.now += timedelta(seconds=1)
+    with webhook(port) as calls:
+        deliver(world.store, due())
+    assert [sent["title"] for _, sent in calls] == ["Report failed", "Report is working again"]
+    assert not world.store.alerts.undelivered()
+
+
+def test_a_flood_on_the_desktop_becomes_one_notification(world, home):
+    world.load("".join(workflow(name=f"W{number}") for number in range(9)))
+    world.jobs.behave = lambda order: (1, 1)
+    world.run("2h")
+    shown = []
+    with Courier(home, lambda title, body: shown.append(title)):
+        eventually(lambda: not world.store.alerts.all())
+    assert shown == ["9 things happened"]
+
+
+@pytest.mark.filterwarnings("ignore:Session.login_data")
+def test_a_password_of_any_characters_signs_in_and_a_wrong_one_is_not_repeated(store):
+    port, password = free_port(), "p@ss/w:rd #%41&?"
+    entry = Notify(to=mail_to(port, "me@example.org"))
+    with mail_server(port, password) as mail:
+        send_test(store, entry, "production", {"SMTP_PASSWORD": password})
+        with pytest.raises(InputError) as refusal:
+            send_test(store, entry, "production", {"SMTP_PASSWORD": "wrong-one"})
+    assert [each["Subject"] for each in mail] == ["A test from Tickwell"]
+    assert "wrong-one" not in str(refusal.value)
+
+
+def test_the_command_line_sends_a_test_and_refuses_a_token_in_the_file(cli, monkeypatch):
+    port = free_port()
+    monkeypatch.setenv("HELD", f"http://{LOOPBACK}:{port}/0123456789abcdef0123")
+    cli("connection", "set", "Hook", "--from-env", "URL=HELD")
+    cli.load(workflow(trigger='notify = [{ to = "${URL}", connection = "Hook" }]'))
+    assert "0123456789abcdef" not in cli("alerts", "test", "Report", status=2).stderr
+    with webhook(port) as calls:
+        cli("alerts", "test", "Report")
+    assert calls[0][0] == "/0123456789abcdef0123"
+    plain = notifying(f"http://{LOOPBACK}:{port}/0123456789abcdef0123")
+    assert "holds a password or a token" in cli.load(workflow(trigger=plain), status=2).stderr

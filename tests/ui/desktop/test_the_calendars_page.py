@@ -1,0 +1,73 @@
+from datetime import date
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from support.cards import turn_to
+from support.definitions import workflow
+from support.editing import answer, drop, write
+from support.gui import answer_with, click, settle, type_into, wait_for, words_in
+from tickwell.models.calendars import Calendar, DayOff
+
+OURS = '[[calendars]]\nname = "Ours"\nbase = "DE"\n'
+
+
+@pytest.fixture
+def page(window, world):
+    world.load(OURS + workflow('{ unit = "day", start = "09:00", calendar = "Ours" }'))
+    return turn_to(window, "calendars")
+
+
+def click_day(page, day):
+    grid = page.year.months[day.month - 1]
+    QTest.mouseClick(grid, Qt.MouseButton.LeftButton, pos=grid.box_of(day).center().toPoint())
+    settle(page.backend)
+
+
+def test_a_click_toggles_a_day_and_the_schedule_follows(window, world, page):
+    click_day(page, date(2027, 3, 2))
+    type_into(page.day_name, "Stocktaking")
+    QTest.keyClick(page.day_name, Qt.Key.Key_Return)
+    click_day(page, date(2027, 3, 6))
+    assert world.store.shelf.find(Calendar, "Ours").days_off == (
+        DayOff(date(2027, 3, 2), "Stocktaking"),
+    )
+    world.run("7d")
+    assert [line[:2] for line in world.story()] == ["01", "03", "04", "05", "06"]
+
+
+def test_a_second_click_or_undo_leaves_no_trace(window, world, page):
+    for day in (date(2027, 3, 26), date(2027, 3, 26), date(2027, 3, 3)):
+        click_day(page, day)
+    click(window, "Undo")
+    settle(window.backend)
+    assert world.store.shelf.find(Calendar, "Ours") == Calendar(name="Ours", base="DE")
+
+
+def test_a_built_in_calendar_names_its_days_and_can_be_made_your_own(window, world):
+    page = turn_to(window, "calendars")
+    click_day(page, date(2027, 3, 26))
+    assert "Friday 26 March 2027: Good Friday" in words_in(page)
+    click(page, "Make my own from it")
+    write(wait_for(QApplication.activeModalWidget), "Name", "Mine")
+    answer(window, "Save")
+    assert page.calendar == Calendar(name="Mine", base="DE")
+
+
+def test_an_import_asks_about_the_dates_and_leaves_out_what_is_unticked(
+    window, world, page, tmp_path
+):
+    (file := tmp_path / "Branch.csv").write_text("Holidays\n\n02/03/2027;Fair\n04/05/2027;Party")
+    asked = answer_with("2 March 2027")
+    drop(window, file)
+    wait_for(lambda: asked)
+    settle(window.backend)
+    dialog = wait_for(QApplication.activeModalWidget)
+    type_into(dialog.search, "party")
+    click(dialog, "Untick all shown")
+    answer(window, "Import")
+    assert page.calendar.days_off == (DayOff(date(2027, 3, 2), "Fair"),)
+    click(page, "Year after")
+    assert '"Branch" lists no holidays after 2027' in words_in(page)
