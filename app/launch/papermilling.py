@@ -18,10 +18,20 @@ from .documents import NotebookPlan, as_r
 from .environment import own_python, read_environment
 
 
+class _Day(str):
+    """papermill also writes the values as JSON, which has no dates."""
+
+
+def _typed(value: Any) -> Any:
+    return date.fromisoformat(value) if isinstance(value, _Day) else value
+
+
 class _Python(PythonTranslator):
     @classmethod
     def translate(cls, val: Any) -> str:
-        if isinstance(val, date):  # An import statement could shadow the notebook's own names.
+        if isinstance(
+            val := _typed(val), date
+        ):  # An import statement could shadow the notebook's own names.
             return f'__import__("datetime").date({val.year}, {val.month}, {val.day})'
         return repr(val)
 
@@ -29,7 +39,7 @@ class _Python(PythonTranslator):
 class _R(RTranslator):
     @classmethod
     def translate(cls, val: Any) -> str:
-        return as_r(val)
+        return as_r(_typed(val))
 
 
 def _offer_kernel(plan: NotebookPlan, folder: Path) -> None:
@@ -56,7 +66,7 @@ def _unformatted(path: str) -> str:
 
 def run_notebook(plan_file: Path) -> int:
     plan = msgspec.json.decode(plan_file.read_bytes(), type=NotebookPlan)
-    dates = {name: date.fromisoformat(str(plan.values[name])) for name in plan.dates}
+    dates = {name: _Day(plan.values[name]) for name in plan.dates}
     papermill_translators.register("python", _Python)
     papermill_translators.register("r", _R)
     logging.disable(logging.WARNING)

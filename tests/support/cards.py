@@ -1,6 +1,6 @@
 """Reading and clicking the painted cards and tables."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from .gui import settle
@@ -11,12 +11,17 @@ def card(window, name):
     return cards.item(window.backend.store.workflows.named(name).id)
 
 
-def click_on_card(window, name, caption, *, wait=True):
+def spot_on_card(window, name, caption):
     view = window.page("workflows").list
     row = view.cards.keys.index(card(window, name).stored.id)
-    (piece,) = [p for p in view.layout_of(row).pieces if p.offer and p.offer.caption == caption][:1]
-    spot = piece.box.center().toPoint()
-    spot.setY(spot.y() + view.rowViewportPosition(row))
+    pieces = (p for p in view.layout_of(row).pieces if p.offer and p.offer.caption == caption)
+    top = QPoint(0, view.rowViewportPosition(row))
+    return view, next((piece.box.center().toPoint() + top for piece in pieces), None)
+
+
+def click_on_card(window, name, caption, *, wait=True):
+    view, spot = spot_on_card(window, name, caption)
+    assert spot, f"the card does not offer {caption}"
     QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=spot)
     if wait:
         settle(window.backend)

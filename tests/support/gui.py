@@ -41,14 +41,18 @@ def settle(backend):
     wait_for(lambda: not backend.pending)
 
 
-def find(parent, name, kind=QWidget):
-    """The one visible widget with this accessible name or, for a button, this text."""
-    found = [
+def visible(parent, name, kind=QWidget):
+    """The visible widgets with this accessible name or, for a button, this text."""
+    return [
         widget
         for widget in parent.findChildren(kind)
         if widget.isVisible()
         and name in (widget.accessibleName(), isinstance(widget, QAbstractButton) and widget.text())
     ]
+
+
+def find(parent, name, kind=QWidget):
+    found = visible(parent, name, kind)
     assert len(found) == 1, f"{len(found)} widgets are called {name!r}"
     return found[0]
 

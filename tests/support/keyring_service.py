@@ -18,7 +18,7 @@ def real_keyring(tmp_path, monkeypatch):
     """For this process, and for those that it starts."""
     if sys.platform != "linux":
         pytest.skip("the test starts GNOME Keyring")
-    folder = tmp_path / "keyring"
+    before, folder = keyring.get_keyring(), tmp_path / "keyring"
     folder.mkdir(mode=0o700)
     places = dict.fromkeys(("HOME", "XDG_RUNTIME_DIR", "XDG_DATA_HOME"), str(folder))
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
@@ -32,7 +32,6 @@ def real_keyring(tmp_path, monkeypatch):
             daemon.stdin.close()
             ask = f"dbus-send --print-reply --dest={BUS} / {BUS}.ListNames"
             eventually(lambda: b"freedesktop.secrets" in subprocess.check_output(ask.split()))
-            before = keyring.get_keyring()
             keyring.set_keyring(SecretService.Keyring())
             yield
             keyring.set_keyring(before)

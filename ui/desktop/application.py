@@ -82,6 +82,7 @@ def run_desktop(*, minimized: bool) -> int:
     application.commitDataRequest.connect(lambda: setattr(window.quitter, "is_leaving", True))
     opt_out_of_app_nap()
     tray = Tray(backend, window)
+    tray.setParent(window)
     window.has_tray = tray.isSystemTrayAvailable
     backend.start_scheduling()
     tray.show()

@@ -27,7 +27,8 @@ def read(tmp_path):
     "text",
     [
         "2027-03-01,Spring day\n2027-12-24,Heiligabend",
-        "\ufeffsep=;\r\nFeiertage 2027;\r\n;\r\nDatum;Name\r\n01.03.2027;Spring day\r\n24.12.2027;Heiligabend\r\n",
+        "\ufeffsep=;\r\nFeiertage 2027;\r\n;\r\nDatum;Name\r\n"
+        "01.03.2027;Spring day\r\n24.12.2027;Heiligabend\r\n",
         "Exported,2026-11-30\nName,Date\nSpring day,3/1/27\n,\nHeiligabend,12/24/27\n",
         "Day\tWhen\tWhat\nMon\t1 Mar 2027\tSpring day\nFri\t24-Dec-27\tHeiligabend",
         '"Monday, March 1st, 2027",Spring day\n"Friday, December 24, 2027",Heiligabend',

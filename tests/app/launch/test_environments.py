@@ -18,7 +18,8 @@ heavy = pytest.mark.heavy
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs Linux or macOS")
 
 HOSTILE = 'it\'s "$(touch pwned)"; `touch pwned` & 100% \\n\n東京 é {x}'
-VALUES = f'parameters = {{ month = "2026-12", day = "${{date-1}}", n = 3, text = {json.dumps(HOSTILE)} }}'
+OTHERS = 'month = "2026-12", day = "${date-1}", n = 3'
+VALUES = f"parameters = {{ {OTHERS}, text = {json.dumps(HOSTILE)} }}"
 ON_A_DATE = "--date", "2026-03-01"
 READS_AND_PRINTS = """import {package}, os, sys
 print(open("données.csv").read(), "東京の売上")
@@ -67,7 +68,7 @@ def test_a_chosen_environment_wins_over_the_nearest(project, tmp_path):
 def test_what_an_environment_lacks_is_said(project):
     script = script_in(project, "")
     (project / "environment.yml").write_text("name: nowhere-to-be-found\ndependencies: [python]")
-    with pytest.raises(InputError, match="run `conda env create -f environment.yml`"):
+    with pytest.raises(InputError, match=r"run `conda env create -f environment\.yml`"):
         find_runner(script)
     venv.create(project / ".venv")
     with pytest.raises(InputError, match="lacks ipykernel; install it there"):

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from support.cards import turn_to
 from support.definitions import workflow
 from support.editing import answer, drop, write
-from support.gui import answer_with, click, settle, type_into, wait_for, words_in
+from support.gui import click, settle, type_into, wait_for, words_in
 from tickwell.models.calendars import Calendar, DayOff
 
 OURS = '[[calendars]]\nname = "Ours"\nbase = "DE"\n'
@@ -60,11 +60,10 @@ def test_an_import_asks_about_the_dates_and_leaves_out_what_is_unticked(
     window, world, page, tmp_path
 ):
     (file := tmp_path / "Branch.csv").write_text("Holidays\n\n02/03/2027;Fair\n04/05/2027;Party")
-    asked = answer_with("2 March 2027")
     drop(window, file)
-    wait_for(lambda: asked)
-    settle(window.backend)
     dialog = wait_for(QApplication.activeModalWidget)
+    wait_for(lambda: "Which date is 02/03/2027?" in words_in(dialog))
+    answer(window, "2 March 2027")
     type_into(dialog.search, "party")
     click(dialog, "Untick all shown")
     answer(window, "Import")

@@ -14,7 +14,7 @@ def shown(window, world, text):
 def test_the_empty_page_offers_examples(window, world):
     click(window, "Add the example Daily sales")
     settle(window.backend)
-    assert card(window, "Daily sales").is_on
+    assert card(window, "Example: daily sales").is_on
     assert "Or start from an example" not in words_in(window)
 
 

@@ -1,5 +1,6 @@
 """Choosing which events of an .ics or CSV file are days off."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
@@ -13,8 +14,8 @@ from ....app.exchange.holidays.from_csv import AmbiguousDates
 from ....models.calendars import Calendar
 from ....models.spelling import counted, date_words
 from ..backend import Backend
-from ..widgets.basics import Card, Label, field, link, row
-from ..widgets.dialogs import Dialog, FormLayout, ask
+from ..widgets.basics import Banner, Card, Label, field, link, row
+from ..widgets.dialogs import Dialog, FormLayout
 from ..widgets.inputs import Suggested
 
 _TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
@@ -57,6 +58,8 @@ class HolidayImportDialog(Dialog):
         self._read(None)
 
     def _read(self, order: Order | None) -> None:
+        for question in self.findChildren(Banner):
+            question.hide()
         path, year = self._path, self.backend.now().year
         self.backend.in_background(
             lambda _: read_holidays(path, year, order), self._list, self._refused, owner=self
@@ -66,10 +69,14 @@ class HolidayImportDialog(Dialog):
         if not isinstance(error, AmbiguousDates):
             self.summary.clear()
             return self.show_error(error)
-        orders: dict[str, Order] = {date_words(day): key for key, day in error.readings.items()}
-        text = "Its dates can be read with the day first or with the month first."
-        answer = ask(self, f"Which date is {error.cell}?", text, *reversed(orders))
-        self._read(orders[answer]) if answer else self.reject()
+        answers = (
+            link(date_words(day), partial(self._read, order))
+            for order, day in error.readings.items()
+        )
+        question = Banner("accent", *answers)
+        question.show_text(f"Which date is {error.cell}?")
+        self.body.insertWidget(1, question)
+        self.summary.clear()
 
     def _list(self, events: Events) -> None:
         self._events, today = events, self.backend.now().date()
