@@ -78,6 +78,7 @@ def a_weekday_report(person):
     person.click("Schedule a script")
     person.screenshot()
     person.type(script("sales_report.py", "print('sent')"))
+    person.reads("Python from")
     person.click("Day")
     person.click("Monday to Friday")
     person.click("Start time")
@@ -94,7 +95,7 @@ def a_weekday_report(person):
     eventually(lambda: statuses() == ["succeeded"])
     person.screenshot()
     schedule = stored(lambda store: store.workflows.all())[0].workflow.triggers[0].schedule
-    assert (schedule.start, len(schedule.weekdays)) == ("07:30", 5)
+    assert (schedule.unit, schedule.start, len(schedule.weekdays)) == ("day", "07:30", 5)
     assert person.clicks <= 8
 
 
@@ -119,6 +120,7 @@ def a_failed_night(person):
 
 
 def notifications():
+    """Those that the desktop has shown. They are closed, since they cover the window."""
     subprocess.run(["dunstctl", "close-all"], check=True)
     return subprocess.check_output(["dunstctl", "history"])
 
@@ -132,11 +134,15 @@ def a_week_away(person):
     eventually(lambda: "succeeded" in statuses())
     person.screenshot()
     person.reads("While you were away")
+    person.reads("1 caught up, in 3 workflows")
+    eventually(lambda: b"Sales is working again" in notifications())
     person.click("Skip: Invoices")
+    person.reads("Invoices is skipped.")
     person.screenshot()
     person.click("Show all")
+    person.look(lambda: person.window.page("runs").isVisible())
     person.screenshot()
-    assert statuses().count("missed") >= 3
+    assert statuses().count("succeeded") == 1
 
 
 def a_crontab(person):
@@ -152,10 +158,12 @@ def a_crontab(person):
     person.press("Return")
     person.look(lambda: not person.in_front().inherits("QFileDialog"))
     person.screenshot()
-    person.click("Import 2")
+    person.click("Import 3")
     person.screenshot()
     person.click("Turn on")
-    eventually(lambda: [row[1] for row in stored(lambda s: s.history.overview())] == [True, True])
+    eventually(
+        lambda: [row[1] for row in stored(lambda s: s.history.overview())] == [True, True, False]
+    )
     person.screenshot()
 
 
@@ -163,11 +171,13 @@ def a_month_end(person):
     code = "import os; print('closing', os.environ['TICKWELL_CODE'])"
     person.click("Schedule a script")
     person.fill("Script", script("extract.py", code))
+    person.reads("Python from")
     person.fill("Name", "Month end")
     for name in ("reconcile", "publish"):
         person.click("Add a job")
         person.screenshot()
         person.fill("Script", script(f"{name}.py", code))
+        person.reads("Python from")
     person.screenshot()
     person.click("Month")
     person.fill("Start time", "7")

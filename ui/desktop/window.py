@@ -92,6 +92,8 @@ class MainWindow(QMainWindow):
         if (name != self._current or prepare) and not self.may_leave_page():
             name, prepare = self._current, None
         page = self.page(name)
+        if name != self._current and self.stack.isAncestorOf(self.focusWidget() or self):
+            self.stack.setFocus()  # Or it would land on whichever button comes next.
         if prepare:
             prepare(page)
         self._current = name

@@ -173,6 +173,7 @@ class WorkflowCard:
         else:
             what = run.status_words + (f" {run.slots:,} times" if run.slots > 1 else "")
         moment = when(run.started or run.last_planned or run.planned, self.now)
+        moment = f"the last: {moment}" if run.slots > 1 else moment
         again = "Replay" if run.can_replay and not run.files else "Run again"
         offers = [
             self.open_run(run, "Open log" if run.started else "Open"),

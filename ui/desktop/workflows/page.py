@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from ..backend import Backend
 from ..page import Page, Shell
+from ..runs.away import AwayPanel
 from ..widgets.basics import Label, button, field, fill
 from .commands import Commands
 from .menus import add_exports
@@ -30,12 +31,13 @@ class WorkflowsPage(Page):
         self.bar.addWidget(self.search, 1)
         fill(self.bar, self.bring_in, self.export, self.new)
 
-        self.timeline = Timeline(backend, shell)
+        self.away, self.timeline = AwayPanel(backend, shell), Timeline(backend, shell)
         self.cards = CardModel(commands)
         self.list = CardList(self.cards)
         self.no_match = Label("", "muted", wrap=True)
         self.no_match.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.welcome: QWidget | None = None
+        self.body.addWidget(self.away)
         self.body.addWidget(self.timeline)
         self.body.addWidget(self.list, 1)
         self.body.addWidget(self.no_match, 1)
@@ -71,6 +73,7 @@ class WorkflowsPage(Page):
         self.new.setEnabled(self.backend.store.writable)
         self.bring_in.setEnabled(self.backend.store.writable)
         self.cards.forget()
+        self.away.refresh()
         self.timeline.refresh(5 if self.window().height() >= 740 else 3)
         self._list()
 
