@@ -12,6 +12,7 @@ import pytest
 from support import CACHE, ROOT
 from support.installed import WINE_PYTHON, succeed
 from support.servers import from_pypi
+from support.watching import make_place, only_loopback, place  # noqa: F401
 
 BUNDLE = ROOT / "packaging" / "bundle.py"
 
@@ -53,7 +54,7 @@ def linux_bundle(tmp_path_factory, screen):
 
 @pytest.fixture(scope="session")
 def wine(tmp_path_factory, screen):
-    """Variables for a Windows of its own. It is kept going, which saves seconds on each command."""
+    """The variables for a copy of Wine's Windows, in which the installer may do as it likes."""
     succeed(*WINE_PYTHON, "-V")
     prefix = tmp_path_factory.mktemp("wine") / "prefix"
     in_use = shutil.ignore_patterns("users")
@@ -62,11 +63,14 @@ def wine(tmp_path_factory, screen):
     variables |= {"WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,winedbg.exe="}
     variables |= {"LC_ALL": "C.UTF-8"}
     env = os.environ | variables
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(["wine", "cmd"], env=env, **pipes) as prompt:
-        prompt.stdout.readline()
-        yield variables
-    subprocess.run(["wineserver", "--kill"], env=env)
+    # Otherwise each command would start Wine's own programs, and they would hold its pipes open.
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(["wine", "notepad"], env=env, **quiet):
+        try:
+            succeed("xdotool", "search", "--sync", "--name", "Notepad", env=env, timeout=300)
+            yield variables
+        finally:
+            subprocess.run(["wineserver", "--kill"], env=env)  # That of this prefix alone.
     shutil.rmtree(prefix, ignore_errors=True)
 
 

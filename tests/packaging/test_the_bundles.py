@@ -13,6 +13,7 @@ from support import ROOT, eventually
 from support.command_line import CommandLine
 from support.definitions import workflow
 from support.installed import fire, succeed
+from support.watching import only_on, watching_place
 from tickwell.ui.desktop.sidebar import PAGES
 
 pytestmark = [
@@ -126,7 +127,7 @@ def test_the_window_opens_on_each_page_and_schedules(cli, bundle, home, use):
     assert "Traceback" not in (home.own_log.read_text() if home.own_log.exists() else "")
 
 
-def test_it_has_what_is_loaded_by_name(cli, tmp_path, use):
+def test_it_has_what_is_loaded_by_name(cli, tmp_path):
     assert version("tickwell") in cli("--version").stdout
     assert "autostart" in cli("--help").stdout  # Which imports every command.
     assert cli.json("zones", "Osaka")[0]["zone"] == "Asia/Tokyo"
@@ -135,8 +136,20 @@ def test_it_has_what_is_loaded_by_name(cli, tmp_path, use):
     assert preview["firings"][0].startswith("2027-02-12")  # The 11th is a holiday.
     cli("export", "--format", "airflow", "--output", "airflow")
     assert list((tmp_path / "airflow").rglob("tickwell_plugin.py"))
+    crontab = "# Übersicht für Zürich, täglich\n0 9 * * * echo Größe für März\n"
+    (tmp_path / "crontab").write_bytes(crontab.encode("cp1252"))
+    cli("import", "crontab")
+    assert "Größe für März" in cli("export").stdout
     cli("examples", "daily-sales")
     cli("run", "Example: daily sales")
+
+
+@only("linux")
+@only_on("s3", "azure", "gcs", "sftp")
+def test_it_has_the_library_for_each_kind_of_watched_folder(cli, place):
+    place.put("orders.csv")
+    cli.load(watching_place(place))
+    assert "orders.csv" in cli("watch", "check", "Load").stdout
 
 
 @only("linux")
