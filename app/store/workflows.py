@@ -67,15 +67,18 @@ class Workflows(Table):
 
     def listing(self, search: str = "") -> list[tuple[int, str]]:
         """The id and group of each workflow whose name or group holds the text, in order."""
-        matches = "AND (instr(folded_name, ?1) OR instr(lower(group_name), ?1))" if search else ""
-        sql = f"SELECT id, group_name FROM workflows WHERE deleted IS NULL {matches} {_IN_ORDER}"
-        return self.rows(sql, search.casefold()) if search else self.rows(sql)
+        folded = search.casefold()  # SQLite's own lower() knows only A to Z.
+        groups = [group for group in self.groups() if folded in group.casefold()]
+        sql = f"""SELECT id, group_name FROM workflows WHERE deleted IS NULL AND
+                  (instr(folded_name, ?) OR group_name IN (SELECT value FROM json_each(?)))
+                  {_IN_ORDER}"""
+        return self.rows(sql, folded, to_json(groups))
 
     def count(self) -> int:
         return self.value("SELECT count(*) FROM workflows WHERE deleted IS NULL")
 
     def groups(self) -> list[str]:
-        sql = "SELECT DISTINCT group_name FROM workflows WHERE deleted IS NULL AND group_name != ''"
+        sql = "SELECT DISTINCT group_name FROM workflows WHERE deleted IS NULL AND group_name > ''"
         return self.column(sql)
 
     def users(self, kind: type[Named], name: str) -> list[Stored]:

@@ -87,3 +87,10 @@ def test_search_duplicate_delete_and_undo_by_keyboard(window, world):
     click(window, "Undo")
     settle(window.backend)
     assert world.store.workflows.count() == 3
+
+
+def test_search_finds_a_group_whatever_its_alphabet_and_case(window, world):
+    page = shown(window, world, workflow() + workflow(name="Stock", top='group = "ÜBERSICHT"'))
+    type_into(page.search, "übers")
+    settle(window.backend)
+    assert page.cards.keys == ["ÜBERSICHT", world.stored("Stock").id]

@@ -1,11 +1,14 @@
 """The Workflows page: the next 24 hours, and a card for each workflow."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QWidget
 
 from ..backend import Backend
 from ..page import Page, Shell
+from ..reader import Reader
 from ..runs.away import AwayPanel
 from ..widgets.basics import Label, button, field, fill
 from .commands import Commands
@@ -37,6 +40,8 @@ class WorkflowsPage(Page):
         self.no_match = Label("", "muted", wrap=True)
         self.no_match.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.welcome: QWidget | None = None
+        self._searcher = Reader(backend, self)
+        self._listed_for = ""
         self.body.addWidget(self.away)
         self.body.addWidget(self.timeline)
         self.body.addWidget(self.list, 1)
@@ -44,7 +49,7 @@ class WorkflowsPage(Page):
         self._connect()
 
     def _connect(self) -> None:
-        self.search.textChanged.connect(lambda: self._list(from_top=True))
+        self.search.textChanged.connect(self._search)
         self.search.returnPressed.connect(self._go_to_first)
         self.commands.switching_changed.connect(self.refresh)
         self.commands.added.connect(self.reveal)
@@ -59,6 +64,7 @@ class WorkflowsPage(Page):
         self.search.selectAll()
 
     def _go_to_first(self) -> None:
+        self._list()
         if first := next((key for key in self.cards.keys if isinstance(key, int)), None):
             self.list.go_to(first)
 
@@ -66,6 +72,7 @@ class WorkflowsPage(Page):
         self.refresh()
         if workflow_id not in self.cards.keys:
             self.search.clear()
+            self._list()
         if workflow_id in self.cards.keys:
             self.list.go_to(workflow_id)
 
@@ -77,12 +84,20 @@ class WorkflowsPage(Page):
         self.timeline.refresh(5 if self.window().height() >= 740 else 3)
         self._list()
 
-    def _list(self, *, from_top: bool = False) -> None:
+    def _search(self) -> None:
         text = self.search.text().strip()
-        listing = self.backend.store.workflows.listing(text)
+        self._searcher.read(lambda store: store.workflows.listing(text), partial(self._show, text))
+
+    def _list(self) -> None:
+        self._searcher.forget()
+        text = self.search.text().strip()
+        self._show(text, self.backend.store.workflows.listing(text))
+
+    def _show(self, text: str, listing: list[tuple[int, str]]) -> None:
         is_empty = not listing and not text
         self.list.setVisible(bool(listing))
-        self.list.show_listing(listing, from_top=from_top)
+        self.list.show_listing(listing, from_top=text != self._listed_for)
+        self._listed_for = text
         no_match = f'No workflow or group has "{text}" in its name.'
         self.no_match.show_text(no_match if text and not listing else "")
         for widget in (self.timeline, self.search, self.export):

@@ -164,7 +164,7 @@ class Timeline(Card):
     def refresh(self, most: int) -> None:
         store, now = self.backend.store, self.backend.now()
         lanes = soonest_lanes(store, now, most)
-        more = len({state.workflow_id for state in store.triggers.due(now + _DAY)}) - len(lanes)
+        more = store.triggers.workflows_due(now + _DAY) - len(lanes)
         self.title.setText(f"Next 24 hours, your time ({zones.place(your_zone())})")
         self.lanes.show_lanes(lanes, now)
         self.nothing.setHidden(bool(lanes))
