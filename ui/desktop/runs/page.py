@@ -98,7 +98,7 @@ class RunsPage(Page):
 
     def select_run(self, run_id: int) -> None:
         """The filters go only if they would hide it."""
-        if self.table.listing.row_of(run_id) < 0:
+        if not self.table.lists(run_id):
             store, only = self.backend.store, self.table.filter.workflow_id
             run = store.runs.find(run_id)
             wanted = Filter(only if run and run.workflow_id == only else None)

@@ -71,6 +71,10 @@ class RunTable(Rows):
         self._reader.forget()
         self.refresh()
 
+    def lists(self, run_id: int) -> bool:
+        """The rows that are left from another filter do not count."""
+        return self._shown is not None and self.listing.row_of(run_id) >= 0
+
     def refresh(self) -> None:
         """Read the page that begins at the first row in view."""
         top = self.rowAt(0) if self._shown else 0
