@@ -62,9 +62,7 @@ def cli(home, tmp_path):
 def backend(home, clock, qapp):
     """On the fake clock, with no scheduler: `world` plays that part where a test needs one."""
     from tickwell.ui.desktop.backend import Backend
-    from tickwell.ui.desktop.theme import apply_theme
 
-    apply_theme("light")
     made = Backend(home, clock)
     yield made
     made.close()

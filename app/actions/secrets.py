@@ -188,12 +188,3 @@ def set_instance_secret(
 def remove_instance_secret(store: Store, workflow_id: int, instance: str, name: str) -> None:
     change(store, workflow_id, lambda old: _with_property(old, instance, name, encrypted=False))
     delete_secret(instance_account(workflow_id, instance, name))
-
-
-def follow_instance_rename(workflow_id: int, old: Instance, new_name: str) -> None:
-    for name in old.encrypted if new_name != old.name else ():
-        source = instance_account(workflow_id, old.name, name)
-        if value := read_secret(source):
-            moved = {instance_account(workflow_id, new_name, name): value}
-            with _written(moved):
-                _forget({source}, moved)

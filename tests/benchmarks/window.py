@@ -76,9 +76,8 @@ def scrolling(window, bar):
 
 def using(window):
     stall = partial(longest_stall, window)
-    time.sleep(1.1)
-    stall(lambda: None)
-    stalls = {name: stall(partial(window.show_page, name)) for name in PAGES}
+    stalls = {"just after the start": max(stall(lambda: None) for _ in range(6))}
+    stalls |= {name: stall(partial(window.show_page, name)) for name in PAGES}
     window.show_page("upcoming")
     stalls |= {view: stall(partial(click, window, view)) for view in ("Week", "Month", "Agenda")}
     stalls["editor"] = stall(partial(window.edit, 5000))

@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from types import TracebackType
+from typing import cast
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
@@ -33,7 +34,7 @@ def open_backend(home: Home) -> Backend | None:
     try:
         return Backend(home)
     except StoreError as error:
-        apply_theme("system")
+        apply_theme("system", cast(QApplication, QApplication.instance()))
         if not isinstance(error, DamagedStore):
             ask(None, "Tickwell cannot open its store", f"{error}\n{home.store}", "Quit", cancel="")
             return None

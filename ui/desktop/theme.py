@@ -7,7 +7,7 @@ from string import Template
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 RESOURCES = Path(str(files("tickwell.resources")))
 
@@ -99,19 +99,24 @@ def _palette(chosen: Colours) -> QPalette:
     return palette
 
 
-def apply_theme(theme: str) -> None:
-    """ "light", "dark" or "system". Does nothing when that is on show already."""
+def apply_theme(theme: str, styled: QWidget | QApplication) -> None:
+    """The theme is light, dark or system. Does nothing when that is on show already.
+
+    Style a window rather than the application: Qt would restyle each part of a page that is
+    being built every time that it is nested, which doubles the time to open the page.
+    """
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
     scheme = theme if theme != "system" else "dark" if system_is_dark else "light"
-    if application.property("scheme") == scheme:
+    if styled.property("scheme") == scheme:
         return
-    if not application.property("scheme"):
+    if not application.property("has_style"):
+        application.setProperty("has_style", True)
         application.setStyle("Fusion")
-    application.setProperty("scheme", scheme)
+    styled.setProperty("scheme", scheme)
     chosen, icons = DARK if scheme == "dark" else LIGHT, (RESOURCES / "icons").as_posix()
     application.setPalette(_palette(chosen))
     pictures = {"down_arrow": f"{icons}/down-{scheme}.svg", "tick": f"{icons}/tick.svg"}
     sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
-    application.setStyleSheet(sheet.safe_substitute(asdict(chosen) | pictures))
+    styled.setStyleSheet(sheet.safe_substitute(asdict(chosen) | pictures))

@@ -1,6 +1,7 @@
 """The main window: the sidebar, the banners, and whichever page is on show."""
 
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -23,12 +24,14 @@ from .widgets.dialogs import ask, tell
 from .widgets.toast import Toast
 
 _SUFFIXES_TO_IMPORT = (".toml", ".xml", ".json", ".cron", ".crontab", ".txt")
+# Imported ahead, one at a time: all at once, as the editor opens, would be a stall that shows.
+_EDITOR_MODULES = (".schedule_form.form", ".editor.job_form", ".editor.sections", ".editor.page")
 
 
 class MainWindow(QMainWindow):
     def __init__(self, backend: Backend) -> None:
         super().__init__()
-        apply_theme(backend.store.settings.get().theme)
+        apply_theme(backend.store.settings.get().theme, self)
         self.backend = backend
         self.has_tray: Callable[[], bool] = lambda: False
         self.memory = QSettings(str(backend.home.folder / "window.ini"), QSettings.Format.IniFormat)
@@ -45,8 +48,8 @@ class MainWindow(QMainWindow):
             self.restoreGeometry(geometry)
         last = self.memory.value("page")
         self._turn_to(str(last) if last in PAGES else "workflows")
-        # Importing the largest page and building it, in one go, would be a stall that shows.
-        QTimer.singleShot(1000, self, lambda: import_module(".editor.page", __package__))
+        for step, name in enumerate(_EDITOR_MODULES):
+            QTimer.singleShot(1000 + 100 * step, self, partial(import_module, name, __package__))
 
     def _lay_out(self) -> None:
         backend = self.backend
@@ -106,7 +109,7 @@ class MainWindow(QMainWindow):
         if not self.isVisible():
             return
         backend, settings = self.backend, self.backend.store.settings.get()
-        apply_theme(settings.theme)
+        apply_theme(settings.theme, self)
         self.sidebar.refresh()
         trouble = "" if backend.scheduler_state == "elsewhere" else backend.scheduler.trouble
         self.trouble.show_text(trouble)

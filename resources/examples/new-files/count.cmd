@@ -1,6 +1,5 @@
 @echo off
 rem Put a CSV file in the inbox folder beside this script. Its path arrives as TICKWELL_FILE.
-setlocal enabledelayedexpansion
 set rows=0
-for /f "usebackq skip=1" %%a in ("!TICKWELL_FILE!") do set /a rows+=1
-echo %rows% rows in !TICKWELL_FILE!
+for /f "usebackq skip=1" %%a in ("%TICKWELL_FILE%") do set /a rows+=1
+echo %rows% rows in "%TICKWELL_FILE%"

@@ -95,12 +95,15 @@ def test_a_shell_script_gets_its_own_shell(cli, project):
     assert "Windows line endings" in run_script(cli, script, status=1)
 
 
-@pytest.mark.parametrize("name", ["daily-sales", "month-end", "new-files"])
-def test_each_example_runs_as_installed(cli, home, name):
+@pytest.mark.parametrize(
+    ("name", "printed"),
+    [("daily-sales", "39 units sold"), ("month-end", "south,desks,7"), ("new-files", "6 rows")],
+)
+def test_each_example_runs_as_installed(cli, home, name, printed):
     title = cli("examples", name).stdout.split('"')[1]
     inbox = home.folder / "examples" / name / "inbox"
-    cli("run", title, *(word for file in inbox.glob("*.csv") for word in ("--file", file)))
-    assert cli("logs", cli.json("runs")[0]["id"]).stdout.strip()
+    files = (word for file in inbox.glob("*.csv") for word in ("--file", file))
+    assert printed in cli("run", title, *files).stdout
 
 
 @heavy

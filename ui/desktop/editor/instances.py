@@ -15,7 +15,7 @@ from .form import Form
 
 _HELP = (
     "Write ${NAME} in arguments for a property, and ${InstanceName} for the instance's name.\n"
-    "An encrypted property reaches the script only as the variable TICKWELL_NAME."
+    "Other programs can see arguments, so read an encrypted one from the variable TICKWELL_NAME."
 )
 
 

@@ -16,6 +16,7 @@ from ....models.references import shows_on
 from ....models.spelling import counted, short_date
 from ..backend import Backend
 from ..page import Shell
+from ..theme import apply_theme
 from ..widgets.basics import as_caption
 from ..wording import local, time_words
 
@@ -45,6 +46,7 @@ class TrayMenu(QMenu):
 
     def fill(self) -> None:
         store, shell = self.backend.store, self.shell
+        apply_theme(store.settings.get().theme, self)
         for submenu in self.findChildren(QMenu):
             submenu.deleteLater()
         self.clear()
