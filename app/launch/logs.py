@@ -1,10 +1,13 @@
 """Reading an attempt's log, a piece at a time, with its secrets masked."""
 
 import re
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+# A secret is masked in each encoding that a program may print it in, not only the one shown.
+_ENCODINGS = ("utf-8", "utf-16-le", *(("mbcs", "oem") if sys.platform == "win32" else ("latin-1",)))
 _ERROR = re.compile(r"error|exception|fatal|fail|denied|not found|no such|cannot", re.IGNORECASE)
 
 
@@ -17,7 +20,13 @@ class Log:
 
     def __init__(self, path: Path, secrets: Iterable[str] = ()) -> None:
         self.path = path
-        self.secrets = sorted({each.encode() for each in secrets if each}, key=len, reverse=True)
+        written = {
+            secret.encode(encoding, errors)
+            for secret in filter(None, secrets)
+            for encoding in _ENCODINGS
+            for errors in ("replace", "backslashreplace")
+        }
+        self.secrets = sorted(written, key=len, reverse=True)
 
     def size(self) -> int:
         try:

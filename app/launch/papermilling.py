@@ -13,6 +13,7 @@ from typing import Any
 import msgspec
 import papermill
 from papermill.translators import PythonTranslator, RTranslator, papermill_translators
+from traitlets.config import Config
 
 from .documents import NotebookPlan, as_r
 from .environment import own_python, read_environment
@@ -29,9 +30,8 @@ def _typed(value: Any) -> Any:
 class _Python(PythonTranslator):
     @classmethod
     def translate(cls, val: Any) -> str:
-        if isinstance(
-            val := _typed(val), date
-        ):  # An import statement could shadow the notebook's own names.
+        val = _typed(val)
+        if isinstance(val, date):  # An import statement could shadow the notebook's own names.
             return f'__import__("datetime").date({val.year}, {val.month}, {val.day})'
         return repr(val)
 
@@ -49,6 +49,12 @@ def _offer_kernel(plan: NotebookPlan, folder: Path) -> None:
     (home / "kernel.json").write_text(json.dumps(spec))
     others = filter(None, [os.environ.get("JUPYTER_PATH")])
     os.environ["JUPYTER_PATH"] = os.pathsep.join([str(folder), *others])
+
+
+def _private_sockets(folder: str) -> Config:
+    """Any user of the computer could listen to a kernel's ports. Windows has nothing else."""
+    sockets = {"transport": "ipc", "ip": f"{folder}/kernel"}
+    return Config(KernelManager={} if sys.platform == "win32" else sockets)
 
 
 def _leave_the_bundle() -> None:
@@ -73,7 +79,8 @@ def run_notebook(plan_file: Path) -> int:
     warnings.simplefilter("ignore")
     if own_python() is None:
         _leave_the_bundle()
-    with TemporaryDirectory() as folder:
+    # A socket's path has about 100 characters, which the user's own TMPDIR may pass.
+    with TemporaryDirectory(dir=None if sys.platform == "win32" else "/tmp") as folder:
         _offer_kernel(plan, Path(folder))
         try:
             papermill.execute_notebook(
@@ -82,6 +89,7 @@ def run_notebook(plan_file: Path) -> int:
                 plan.values | dates,
                 kernel_name=plan.kernel_name,
                 language=plan.language,
+                config=_private_sockets(folder),
                 progress_bar=False,
                 log_output=True,
                 stdout_file=sys.stdout,

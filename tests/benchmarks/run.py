@@ -5,6 +5,7 @@ perhaps a unit. Figures are seconds unless a unit is given.
 """
 
 import sys
+from compileall import compile_dir
 from importlib import import_module
 from pathlib import Path
 
@@ -30,6 +31,8 @@ def line(work, ours, peer, theirs, unit=""):
 
 if __name__ == "__main__":
     sys.path[0] = str(Path(__file__).resolve().parent.parent)
+    for part in ("app", "models", "ui"):  # As installing does, even where Python is told not to.
+        compile_dir(Path(sys.path[0]).parent / part, quiet=1)
     print("| Work | Tickwell | Beside | Its figure | Ratio |\n|---|---|---|---|---|")
     for name in sys.argv[1:] or MODULES:
         for row in import_module(f"benchmarks.{name}").rows():

@@ -13,7 +13,7 @@ from tickwell.models.addresses import Mail
 from tickwell.models.errors import InputError
 from tickwell.models.workflow import Notify
 
-FAILS = python("raise SystemExit('no <b>rows</b> in Zürich')")
+FAILS = python("import os; os.write(2, 'no <b>rows</b> in Zürich'.encode()); os._exit(1)")
 
 
 def soon():

@@ -1,4 +1,7 @@
+import os
 from datetime import datetime, timedelta
+
+import pytest
 
 from support import eventually
 from support.definitions import python, workflow
@@ -49,6 +52,16 @@ def test_the_log_of_a_job_that_is_going_is_masked_too(cli, store, monkeypatch):
     assert "hunter2" not in eventually(lambda: "now" in (log := cli("logs", 1).stdout) and log)
     cli("stop", 1)
     eventually(lambda: not store.runs.get(1).is_live)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "oem" if os.name == "nt" else "latin-1"])
+def test_a_secret_is_masked_in_another_encoding_too(cli, home, monkeypatch, encoding):
+    monkeypatch.setenv("HELD", SECRET)
+    cli("connection", "set", "Db", "--from-env", "PASSWORD=HELD")
+    code = f"import os; os.write(1, os.environ['PASSWORD'].encode({encoding!r}))"
+    cli.load(workflow(job=USES + python(code)))
+    cli("run", "Report")
+    assert home.log(1, "main", 1).read_bytes() == b"*" * len(SECRET.encode(encoding))
 
 
 def test_with_no_keyring_nothing_is_kept(cli, home):

@@ -28,14 +28,14 @@ def shown(matches, column=0):
 
 
 def test_the_list_follows_what_is_typed_and_what_arrives(form, tmp_path):
-    for name in ("<b>a.csv", "b.txt"):
+    for name in ("a &amp; b.csv", "b.txt"):
         (tmp_path / name).write_text("x")
-    os.utime(tmp_path / "<b>a.csv", (0, 0))
+    os.utime(tmp_path / "a &amp; b.csv", (0, 0))
     type_into(form.folder, f'"{tmp_path}"')
     type_into(form.pattern, "*.csv")
-    wait_for(lambda: shown(form.matches) == ["<b>a.csv"])
+    wait_for(lambda: shown(form.matches) == ["a &amp; b.csv"])
     (tmp_path / "c.csv").write_text("x")
-    wait_for(lambda: shown(form.matches) == ["c.csv", "<b>a.csv"])
+    wait_for(lambda: shown(form.matches) == ["c.csv", "a &amp; b.csv"])
     assert "2 files match." in words_in(form)
     for name in ("One for each file", "Increase Check every"):
         click(form, name)
