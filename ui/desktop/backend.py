@@ -1,6 +1,7 @@
 """The window's way to the store and the scheduler. The GUI thread only reads, and only a little."""
 
 import logging
+import sys
 from collections.abc import Callable
 from datetime import datetime
 from queue import SimpleQueue
@@ -41,6 +42,8 @@ class Backend(QObject):
 
     def __init__(self, home: Home, clock: Callable[[], datetime] = utc_now) -> None:
         super().__init__()
+        # While a worker computes, the GUI thread waits this long after each of its system calls.
+        sys.setswitchinterval(0.001)
         self.home, self.now = home, clock
         self.store = Store(home, clock)
         self.scheduler = Scheduler(home, show_on_desktop=self.alerted.emit)
