@@ -1,5 +1,6 @@
 """What Tickwell costs while it waits in the tray, and after 100,000 runs."""
 
+import os
 import subprocess
 import tempfile
 import time
@@ -16,7 +17,9 @@ from tickwell.app.actions.running import run_now
 from tickwell.app.engine.requests import Request
 from tickwell.app.store.store import Store
 
-SECONDS_TO_SETTLE, SECONDS_IDLE = 20, 120
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+SECONDS_TO_SETTLE, SECONDS_IDLE = 20, 60
 BATCH, BATCHES = 1000, 100
 
 
@@ -43,6 +46,7 @@ def rows():
         try:
             process = psutil.Process(started.pid)
             idle = share_of_a_core(process)
+            assert started.poll() is None, "Tickwell has ended"
             yield "Idle in the tray, 10,000 workflows", idle, "the target", 0.1, "% of a core"
             with Store(home) as store:
                 load(store, "".join(workflow("", f"Busy {number}") for number in range(BATCH)))

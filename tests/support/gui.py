@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
 
+from tickwell.ui.desktop.reader import Reader
 from tickwell.ui.desktop.window import MainWindow
 
 
@@ -36,9 +37,14 @@ def wait_for(condition, seconds=30):
 
 def settle(backend):
     """Wait for every action and background read, and for the window to show the result."""
-    wait_for(lambda: not backend.pending)
+
+    def is_quiet():
+        readers = (r for top in QApplication.topLevelWidgets() for r in top.findChildren(Reader))
+        return not backend.pending and not any(each.has_a_read_waiting for each in readers)
+
+    wait_for(is_quiet)
     backend.look()
-    wait_for(lambda: not backend.pending)
+    wait_for(is_quiet)
 
 
 def visible(parent, name, kind=QWidget):

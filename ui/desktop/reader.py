@@ -34,6 +34,10 @@ class Reader(QObject):
         self._next = work, done, failed
         self._begin()
 
+    @property
+    def has_a_read_waiting(self) -> bool:
+        return self._next is not None
+
     def forget(self) -> None:
         """What was asked for so far is no longer wanted, and holds up nothing."""
         self._round += 1

@@ -106,7 +106,7 @@ class MainWindow(QMainWindow):
         self.refresh()
 
     def refresh(self) -> None:
-        if not self.isVisible():
+        if not self.isVisible() or self.isMinimized():
             return
         backend, settings = self.backend, self.backend.store.settings.get()
         apply_theme(settings.theme, self)
@@ -192,8 +192,8 @@ class MainWindow(QMainWindow):
 
     def event(self, event: QEvent) -> bool:
         handled = super().event(event)
-        if event.type() in (QEvent.Type.Show, QEvent.Type.Hide):
-            self.backend.set_on_show(event.type() == QEvent.Type.Show)
+        if event.type() in (QEvent.Type.Show, QEvent.Type.Hide, QEvent.Type.WindowStateChange):
+            self.backend.set_on_show(self.isVisible() and not self.isMinimized())
             self.refresh()
         elif event.type() == QEvent.Type.Resize and self.toast.isVisible():
             self.toast.place()

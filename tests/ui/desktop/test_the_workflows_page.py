@@ -94,3 +94,13 @@ def test_search_finds_a_group_whatever_its_alphabet_and_case(window, world):
     type_into(page.search, "übers")
     settle(window.backend)
     assert page.cards.keys == ["ÜBERSICHT", world.stored("Stock").id]
+
+
+def test_a_minimised_window_rests_and_catches_up_when_restored(window, world):
+    page = shown(window, world, workflow())
+    window.showMinimized()
+    world.load(workflow(name="Stock"))
+    settle(window.backend)
+    assert len(page.cards.keys) == 1
+    window.bring_forward()
+    assert len(page.cards.keys) == 2
