@@ -5,7 +5,6 @@ import os
 import signal
 import sys
 from types import TracebackType
-from typing import cast
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
@@ -34,7 +33,7 @@ def open_backend(home: Home) -> Backend | None:
     try:
         return Backend(home)
     except StoreError as error:
-        apply_theme("system", cast(QApplication, QApplication.instance()))
+        apply_theme("system")
         if not isinstance(error, DamagedStore):
             ask(None, "Tickwell cannot open its store", f"{error}\n{home.store}", "Quit", cancel="")
             return None

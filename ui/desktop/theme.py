@@ -1,6 +1,7 @@
 """Colours, light and dark, and the style sheet that is made from them."""
 
 from dataclasses import asdict, dataclass
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from string import Template
@@ -99,24 +100,33 @@ def _palette(chosen: Colours) -> QPalette:
     return palette
 
 
-def apply_theme(theme: str, styled: QWidget | QApplication) -> None:
-    """The theme is light, dark or system. Does nothing when that is on show already.
-
-    Style a window rather than the application: Qt would restyle each part of a page that is
-    being built every time that it is nested, which doubles the time to open the page.
-    """
+def apply_theme(theme: str) -> None:
+    """The theme is light, dark or system. Does nothing when that is on show already."""
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
     scheme = theme if theme != "system" else "dark" if system_is_dark else "light"
-    if styled.property("scheme") == scheme:
+    if application.property("scheme") == scheme:
         return
-    if not application.property("has_style"):
-        application.setProperty("has_style", True)
+    if not application.property("scheme"):
         application.setStyle("Fusion")
-    styled.setProperty("scheme", scheme)
-    chosen, icons = DARK if scheme == "dark" else LIGHT, (RESOURCES / "icons").as_posix()
-    application.setPalette(_palette(chosen))
+    application.setProperty("scheme", scheme)
+    application.setPalette(_palette(DARK if scheme == "dark" else LIGHT))
+
+
+@cache
+def _style_sheet(chosen: Colours) -> str:
+    scheme, icons = "dark" if chosen is DARK else "light", (RESOURCES / "icons").as_posix()
     pictures = {"down_arrow": f"{icons}/down-{scheme}.svg", "tick": f"{icons}/tick.svg"}
     sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
-    styled.setStyleSheet(sheet.safe_substitute(asdict(chosen) | pictures))
+    return sheet.safe_substitute(asdict(chosen) | pictures)
+
+
+def style_window(window: QWidget) -> None:
+    """Each window with no parent needs this.
+
+    With the sheet on the application, Qt would restyle each part of a page that is being built
+    every time that it is nested, which doubles the time to open the page.
+    """
+    if (sheet := _style_sheet(colours())) != window.styleSheet():
+        window.setStyleSheet(sheet)

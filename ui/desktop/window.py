@@ -18,7 +18,7 @@ from .backend import Backend
 from .page import Page
 from .quitting import Quitter
 from .sidebar import PAGES, Sidebar
-from .theme import RESOURCES, apply_theme
+from .theme import RESOURCES, apply_theme, style_window
 from .widgets.basics import Banner, boxed, column, link, row
 from .widgets.dialogs import ask, tell
 from .widgets.toast import Toast
@@ -31,7 +31,8 @@ _EDITOR_MODULES = (".schedule_form.form", ".editor.job_form", ".editor.sections"
 class MainWindow(QMainWindow):
     def __init__(self, backend: Backend) -> None:
         super().__init__()
-        apply_theme(backend.store.settings.get().theme, self)
+        apply_theme(backend.store.settings.get().theme)
+        style_window(self)
         self.backend = backend
         self.has_tray: Callable[[], bool] = lambda: False
         self.memory = QSettings(str(backend.home.folder / "window.ini"), QSettings.Format.IniFormat)
@@ -109,7 +110,8 @@ class MainWindow(QMainWindow):
         if not self.isVisible() or self.isMinimized():
             return
         backend, settings = self.backend, self.backend.store.settings.get()
-        apply_theme(settings.theme, self)
+        apply_theme(settings.theme)
+        style_window(self)
         self.sidebar.refresh()
         trouble = "" if backend.scheduler_state == "elsewhere" else backend.scheduler.trouble
         self.trouble.show_text(trouble)

@@ -1,8 +1,10 @@
+import json
+
 import pytest
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QApplication, QMenu
 
 from support.definitions import workflow
-from support.gui import answer_with, settle
+from support.gui import answer_with, settle, wait_for
 from tickwell.app.engine.presence import lock_of
 from tickwell.ui.desktop.tray.tray import Tray
 
@@ -72,3 +74,13 @@ def test_closing_goes_to_the_tray_or_else_asks(window):
     window.has_tray = lambda: True
     window.close()
     assert not window.isVisible() and not window.quitter.is_leaving
+
+
+def test_a_dialog_that_the_tray_opens_looks_like_the_window(tray, world, window, tmp_path):
+    watch = f"watch = {{ folder = {json.dumps(str(tmp_path))} }}"
+    world.load(workflow("") + f"\n[[workflows.triggers]]\n{watch}\n")
+    pick(tray, "Run now", "Report")
+    chooser = wait_for(QApplication.activeModalWidget)
+    style = chooser.styleSheet()
+    chooser.reject()
+    assert style and style == window.styleSheet()

@@ -16,7 +16,7 @@ from ....models.references import shows_on
 from ....models.spelling import counted, short_date
 from ..backend import Backend
 from ..page import Shell
-from ..theme import apply_theme
+from ..theme import apply_theme, style_window
 from ..widgets.basics import as_caption
 from ..wording import local, time_words
 
@@ -46,7 +46,9 @@ class TrayMenu(QMenu):
 
     def fill(self) -> None:
         store, shell = self.backend.store, self.shell
-        apply_theme(store.settings.get().theme, self)
+        settings = store.settings.get()
+        apply_theme(settings.theme)
+        style_window(self)
         for submenu in self.findChildren(QMenu):
             submenu.deleteLater()
         self.clear()
@@ -58,7 +60,7 @@ class TrayMenu(QMenu):
         self.addSeparator()
         run_now = self._submenu(self, "Run now", listing, self._add_run)
         run_now.setEnabled(bool(listing) and store.writable)
-        paused = store.settings.get().paused
+        paused = settings.paused
         toggle = partial(self.backend.act, lambda store: pause(store, not paused))
         self.addAction("Resume" if paused else "Pause all", toggle).setEnabled(store.writable)
         self.addSeparator()

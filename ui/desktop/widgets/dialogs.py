@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFormLayout, QLayout, QPushButton, QVBoxLayout, QWidget
 
 from ..backend import error_words
+from ..theme import style_window
 from .basics import ButtonRole, Label, button, column, row
 
 
@@ -15,6 +16,8 @@ class Dialog(QDialog):
 
     def __init__(self, parent: QWidget | None, title: str, width: int = 460) -> None:
         super().__init__(parent.window() if parent else None)
+        if parent is None:
+            style_window(self)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Tickwell")
         self.setAccessibleName(title)
