@@ -3,15 +3,14 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from ....app.actions.browsing import NEWEST, Filter
 from ....app.store.history import Listed
 from ..backend import Backend
 from ..reader import Reader
-from ..theme import colour
-from ..widgets.row_view import MARGIN, Index, Rows, paint_text
+from ..widgets.row_view import MARGIN, Index, RuledRows, paint_text
 from ..widgets.status import paint_pill, pill_size, tone_of
 from .listing import HEADINGS, Listing
 from .words import replay_caption
@@ -27,7 +26,6 @@ class _Painter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         table, cell, column = self.table, QRect(option.rect), index.column()
         table.paint_background(painter, cell, index)
-        painter.fillRect(cell.adjusted(0, cell.height() - 1, 0, 0), colour("line"))
         if not (listed := table.listing.listed(index.row())):
             return
         words = table.listing.words(listed, column)
@@ -41,14 +39,14 @@ class _Painter(QStyledItemDelegate):
         paint_text(painter, cell, words, "muted" if column == WHY else "text")
 
 
-class RunTable(Rows):
+class RunTable(RuledRows):
     filled = Signal()
     replay_asked = Signal(int)
 
     def __init__(self, backend: Backend) -> None:
         super().__init__("List of runs", padding=13)
         self.backend = backend
-        self.filter, self.nothing = Filter(), ""
+        self.filter = Filter()
         self._shown: Filter | None = None
         self._reader = Reader(backend, self)
         self.listing = Listing(backend, self)
@@ -56,11 +54,6 @@ class RunTable(Rows):
         self.setItemDelegate(_Painter(self))
         self.setMouseTracking(True)
         self.setMinimumHeight(3 * self.row_height)
-        header = self.horizontalHeader()
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        header.setStretchLastSection(True)
-        header.setSectionsClickable(False)
-        header.setSectionResizeMode(header.ResizeMode.Fixed)
         self.verticalScrollBar().valueChanged.connect(self.refresh)
         self._second = QTimer(self, interval=1000)
         self._second.timeout.connect(self.viewport().update)
@@ -70,6 +63,9 @@ class RunTable(Rows):
         self.filter, self._shown = wanted, None
         self._reader.forget()
         self.refresh()
+
+    def is_empty(self) -> bool:
+        return self._shown is not None and super().is_empty()
 
     def lists(self, run_id: int) -> bool:
         """The rows that are left from another filter do not count."""
@@ -145,10 +141,3 @@ class RunTable(Rows):
         if 0 <= self.rowViewportPosition(self.currentIndex().row()) < event.oldSize().height():
             self.scrollTo(self.currentIndex())
         self._fit_columns()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if self._shown and not self.listing.ids:
-            painter = QPainter(self.viewport())
-            painter.setPen(colour("muted"))
-            painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, self.nothing)

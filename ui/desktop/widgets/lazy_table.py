@@ -5,12 +5,12 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from ..theme import colour, sized
+from ..theme import sized
 from .basics import as_tooltip
-from .row_view import MARGIN, Index, Role, Rows, paint_text
+from .row_view import MARGIN, Index, Role, RuledRows, paint_text
 from .status import Tone, paint_pill
 
 
@@ -59,7 +59,6 @@ class _Painter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         box, cell = QRect(option.rect), self.table.rows.cell(index)
         self.table.paint_background(painter, box, index)
-        painter.fillRect(box.adjusted(0, box.height() - 1, 0, 0), colour("line"))
         painter.setFont(sized(self.table.font(), bold=cell.bold))
         if cell.pill:
             left_middle = QPointF(box.left() + MARGIN, QRectF(box).center().y())
@@ -68,22 +67,17 @@ class _Painter(QStyledItemDelegate):
             paint_text(painter, box, cell.text, cell.ink)
 
 
-class LazyTable(Rows):
+class LazyTable(RuledRows):
     opened = Signal(object)  # A row's key, on a double click or Enter.
 
     def __init__(self, name: str, columns: Mapping[str, int | str], describe: Describe) -> None:
         """A column is as wide as some text, or takes a share of the room that is left."""
         super().__init__(name, padding=15)
-        self._widths, self._nothing = list(columns.values()), ""
+        self._widths = list(columns.values())
         self.rows = _Model(list(columns), describe)
         self.rows.setParent(self)
         self.setModel(self.rows)
         self.setItemDelegate(_Painter(self))
-        header = self.horizontalHeader()
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        header.setSectionsClickable(False)
-        header.setStretchLastSection(True)
-        header.setSectionResizeMode(header.ResizeMode.Fixed)
         self.doubleClicked.connect(lambda: self.opened.emit(self.key))
 
     @property
@@ -95,7 +89,7 @@ class LazyTable(Rows):
     def show_keys(self, keys: list[Any], nothing: str = "") -> None:
         """The current row and the scroll position stay where they can."""
         self.rows.describe.cache_clear()
-        self._nothing = nothing
+        self.nothing = nothing
         if keys != self.rows.keys:
             current, scrolled = self.key, self.verticalScrollBar().value()
             self.rows.beginResetModel()
@@ -125,10 +119,3 @@ class LazyTable(Rows):
             self.setColumnWidth(
                 column, fixed[width] if isinstance(width, str) else left * width // shares
             )
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if not self.rows.keys:
-            painter = QPainter(self.viewport())
-            painter.setPen(colour("muted"))
-            painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, self._nothing)

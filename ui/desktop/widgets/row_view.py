@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QTableView
 
 from ..theme import colour
@@ -77,3 +77,30 @@ class Rows(QTableView):
             painter.fillRect(cell, colour("accent_soft"))
             if self.hasFocus() and index.column() == 0:
                 painter.fillRect(cell.adjusted(0, 0, 2 - cell.width(), 0), colour("accent"))
+
+
+class RuledRows(Rows):
+    """With headings, a line under each row, and `nothing` to say when there is no row."""
+
+    def __init__(self, name: str, padding: int) -> None:
+        super().__init__(name, padding)
+        self.nothing = ""
+        header = self.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setStretchLastSection(True)
+        header.setSectionsClickable(False)
+        header.setSectionResizeMode(header.ResizeMode.Fixed)
+
+    def is_empty(self) -> bool:
+        return not self.model().rowCount()
+
+    def paint_background(self, painter: QPainter, cell: QRect, index: Index) -> None:
+        super().paint_background(painter, cell, index)
+        painter.fillRect(cell.adjusted(0, cell.height() - 1, 0, 0), colour("line"))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.is_empty():
+            painter = QPainter(self.viewport())
+            painter.setPen(colour("muted"))
+            painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, self.nothing)
