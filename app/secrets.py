@@ -14,6 +14,8 @@ from ..models.workflow import Environment
 SERVICE = "Tickwell"
 MASK = "••••••"
 LONGEST_SECRET = 32_000  # What one environment variable holds on Windows.
+# By each secret's name: its account in the keyring, and the variable that holds it instead, if any.
+_Places = dict[str, tuple[str, str]]
 _SHORTEST_LINE_MASKED = 8
 
 
@@ -80,7 +82,21 @@ def delete_secret(account: str) -> None:
             keyring.delete_password(SERVICE, account)
 
 
-def _read(account: str, variable: str | None, what: str) -> str:
+def _of_side(name: str, environment: Environment, side: Side) -> _Places:
+    return {
+        key: (connection_account(name, environment, key), side.secrets_from_env.get(key, ""))
+        for key in (*side.secrets, *side.secrets_from_env)
+    }
+
+
+def _of_instance(run: Run, encrypted: Mapping[str, str]) -> _Places:
+    return {
+        name: (instance_account(run.workflow_id, run.instance, name), variable)
+        for name, variable in encrypted.items()
+    }
+
+
+def _read(account: str, variable: str, what: str) -> str:
     value = os.environ.get(variable) if variable else read_secret(account)
     if value is None:
         place = f"the variable {variable}" if variable else "the keyring"
@@ -97,40 +113,31 @@ def open_connection(
     side = connection.side(environment)
     if side is None:
         raise InputError(f'the connection "{name}" has no {environment.title()} side')
-    secrets = {}
-    for key in (*side.secrets, *side.secrets_from_env):
-        account, variable = (
-            connection_account(name, environment, key),
-            side.secrets_from_env.get(key),
-        )
-        secrets[key] = _read(account, variable, f'the secret {key} of the connection "{name}"')
+    secrets = {
+        key: _read(*place, f'the secret {key} of the connection "{name}"')
+        for key, place in _of_side(name, environment, side).items()
+    }
     return side.variables | secrets, list(secrets.values())
 
 
 def open_properties(run: Run, encrypted: Mapping[str, str]) -> dict[str, str]:
     """The encrypted properties of the run's instance."""
-    found = {}
-    for name, variable in encrypted.items():
-        account = instance_account(run.workflow_id, run.instance, name)
-        found[name] = _read(account, variable, f'the encrypted property {name} of "{run.instance}"')
-    return found
+    return {
+        name: _read(*place, f'the encrypted property {name} of "{run.instance}"')
+        for name, place in _of_instance(run, encrypted).items()
+    }
 
 
 def secrets_to_mask(
     connections: Mapping[str, Connection | None], run: Run, encrypted: Mapping[str, str]
 ) -> list[str]:
     """Those of an attempt's secrets that can still be read, for one that began earlier."""
-    places = {
-        instance_account(run.workflow_id, run.instance, name): variable
-        for name, variable in encrypted.items()
-    }
+    places = [*_of_instance(run, encrypted).values()]
     for name, connection in connections.items():
         side = (connection and connection.side(run.environment)) or Side()
-        for key in (*side.secrets, *side.secrets_from_env):
-            account = connection_account(name, run.environment, key)
-            places[account] = side.secrets_from_env.get(key, "")
+        places += _of_side(name, run.environment, side).values()
     found = []
-    for place in places.items():
+    for place in places:
         with suppress(InputError):
             found.append(_read(*place, "it"))
     return found

@@ -10,11 +10,10 @@ from pathlib import Path
 from ...models.errors import InputError
 from . import conda
 from .environment import base_environment, own_python
-from .runner import Runner, ask, find_program, short
+from .runner import EXE, Runner, ask, find_program, short
 
 _USUAL_NAMES = (".venv", "venv", "env", ".env", ".conda")
 _BIN = "Scripts" if sys.platform == "win32" else "bin"
-_EXE = ".exe" if sys.platform == "win32" else ""
 
 
 def is_environment(folder: Path) -> bool:
@@ -29,7 +28,7 @@ def activated(folder: Path) -> dict[str, str]:
 
 
 def python_in(folder: Path) -> Runner:
-    places = (folder / _BIN / f"python{_EXE}", folder / f"python{_EXE}")
+    places = (folder / _BIN / f"python{EXE}", folder / f"python{EXE}")
     if python := next(filter(Path.is_file, places), None):
         return Runner(f"Python from {short(folder)}", (str(python),), activated(folder))
     raise InputError(
@@ -47,7 +46,7 @@ def conda_project(folder: Path) -> Path | None:
 
 
 def _tool(name: str, why: str) -> str:
-    if program := find_program(name, f"~/.local/bin/{name}{_EXE}", f"~/.cargo/bin/{name}{_EXE}"):
+    if program := find_program(name, f"~/.local/bin/{name}{EXE}", f"~/.cargo/bin/{name}{EXE}"):
         return program
     raise InputError(f"{why}, and {name} is not installed; install it, or choose a Python")
 
@@ -100,7 +99,7 @@ def system_python() -> Runner:
 def python_for(script: Path) -> Runner:
     with script.open("rb") as file:
         lists_its_needs = re.search(rb"(?m)^# /// script\r?$", file.read(4096))
-    if lists_its_needs and (uv := find_program("uv", f"~/.local/bin/uv{_EXE}")):
+    if lists_its_needs and (uv := find_program("uv", f"~/.local/bin/uv{EXE}")):
         return Runner("uv, with the packages that the script lists", (uv, "run", "--script"))
     return nearest_python(script) or system_python()
 

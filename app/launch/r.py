@@ -8,7 +8,7 @@ from ...models.errors import InputError
 from . import conda
 from .environment import base_environment
 from .pythons import conda_project, environments_in
-from .runner import Runner, find_program, short
+from .runner import EXE, Runner, find_program, short
 
 _R_PLACES = (
     "$PROGRAMFILES/R/R-*/bin/Rscript.exe",
@@ -24,7 +24,6 @@ _QUARTO_FOLDERS = (
     "/opt/quarto/bin",
     "/usr/lib/rstudio/resources/app/bin/quarto/bin",
 )
-_EXE = ".exe" if sys.platform == "win32" else ""
 
 
 def in_utf8() -> dict[str, str]:
@@ -53,9 +52,9 @@ def r_for(script: Path) -> Runner:
 
 def with_pandoc(r: Runner) -> Runner:
     """RStudio brings its own, which R does not find when it is started from elsewhere."""
-    inside = [f"{each}/tools{arch}/pandoc{_EXE}" for each in _QUARTO_FOLDERS for arch in ("", "/*")]
+    inside = [f"{each}/tools{arch}/pandoc{EXE}" for each in _QUARTO_FOLDERS for arch in ("", "/*")]
     path = r.variables.get("PATH", "")
-    pandoc = find_program("pandoc", f"$RSTUDIO_PANDOC/pandoc{_EXE}", *inside, path=path)
+    pandoc = find_program("pandoc", f"$RSTUDIO_PANDOC/pandoc{EXE}", *inside, path=path)
     if pandoc is None:
         raise InputError("R Markdown needs pandoc; install it from pandoc.org, or install RStudio")
     variables = r.variables | {"RSTUDIO_PANDOC": os.path.dirname(pandoc)}
@@ -63,7 +62,7 @@ def with_pandoc(r: Runner) -> Runner:
 
 
 def quarto(variables: dict[str, str]) -> str:
-    places = (f"{folder}/quarto{_EXE}" for folder in _QUARTO_FOLDERS)
+    places = (f"{folder}/quarto{EXE}" for folder in _QUARTO_FOLDERS)
     if program := find_program("quarto", *places, path=variables.get("PATH", "")):
         return program
     raise InputError("Quarto is not installed; install it from quarto.org")

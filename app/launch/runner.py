@@ -14,6 +14,7 @@ from msgspec import Struct
 from ...models.errors import InputError
 from .environment import base_environment
 
+EXE = ".exe" if sys.platform == "win32" else ""
 _SECONDS_TO_ANSWER = 60
 _NO_CONSOLE = subprocess.CREATE_NO_WINDOW if sys.platform == "win32" else 0
 
